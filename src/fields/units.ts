@@ -16,16 +16,14 @@ const TIME_UNITS = unitTable([
   ["d day days", DAY],
 ]);
 
+// Powers of 1,024 under either name, as cloud bills count them: a 512MB function is half a GB.
+export const GIGABYTE = 2 ** 30;
 const SIZE_UNITS = unitTable([
   ["b byte bytes", 1],
-  ["kb", 1e3],
-  ["mb", 1e6],
-  ["gb", 1e9],
-  ["tb", 1e12],
-  ["kib", 2 ** 10],
-  ["mib", 2 ** 20],
-  ["gib", 2 ** 30],
-  ["tib", 2 ** 40],
+  ["kb kib", 2 ** 10],
+  ["mb mib", 2 ** 20],
+  ["gb gib", GIGABYTE],
+  ["tb tib", 2 ** 40],
 ]);
 
 const LONGEST_TEXT = 100;
@@ -110,7 +108,7 @@ export function parseShare(input: string | number): number {
   throw new UnitError(`${input} is more than 100%${hint}`);
 }
 
-/** `2KB` (1,000 bytes to the KB) or `512MiB` (1,024 to the KiB); as bytes. */
+/** `2KB` or `512MiB`; as bytes. */
 export function parseSize(input: string | number): number {
   const text = tidy(input);
   requireUnit(text, `${text}B or ${text}KB`);
