@@ -1,0 +1,161 @@
+import type { Span } from "./run.js";
+
+/** The operations that started in one second of the run. */
+export interface Second {
+  /** Less than 1 only for the last one. */
+  length: number;
+  started: number;
+  /** Succeeded within the SLO's latency. */
+  good: number;
+  /** Still under way, and still able to be good, when the run stopped. */
+  undecided: number;
+  /** Whether steady traffic was running, so that a gap between arrivals is not quiet time. */
+  streaming: boolean;
+  /** Whether any user was waiting, or due to resubmit, as it ended. */
+  waiting: boolean;
+}
+
+interface Stretch {
+  from: number;
+  until: number;
+  started: number;
+  good: number;
+}
+
+export interface Verdict {
+  /** Null where traffic was too thin to judge. */
+  readonly downSeconds: number | null;
+  readonly recovered: boolean | null;
+  /** The end of the last downtime that chance does not explain. */
+  readonly lastDownUntil: number | null;
+  /** Whether no operation has been judged since then, so that `recovered` rests on silence. */
+  readonly silentSince: boolean;
+  readonly spans: readonly Span[];
+}
+
+const WINDOW_OPERATIONS = 20;
+const LEAST_GOOD_SECONDS = 3;
+const MOST_SPANS = 1000;
+
+/** Turns the seconds of a run, in order, into effective downtime and a verdict on recovery. See docs/metrics.md. */
+export class DowntimeJudge {
+  /** When downtime beyond chance was first established; Infinity until then. */
+  firstDownBy = Infinity;
+  private readonly target: number;
+  private readonly faultStarts: readonly number[];
+  private now = 0;
+  private downSeconds = 0;
+  private judgedAny = false;
+  private wasDown = false;
+  private window = emptyWindow(0);
+  /** Down windows in a row. */
+  private stretch: Stretch | undefined;
+  private readonly spans: { from: number; until: number }[] = [];
+  /** Since the end of the last stretch beyond chance. */
+  private since = { started: 0, good: 0 };
+  private lastDownUntil: number | null = null;
+  /** The longest good gap that ended in a relapse with no new fault to explain it. */
+  private longestFalseDawn = 0;
+
+  constructor(successTarget: number, faultStartsInSeconds: readonly number[]) {
+    this.target = successTarget;
+    this.faultStarts = faultStartsInSeconds;
+  }
+
+  add(second: Second): void {
+    const { window } = this;
+    this.now += second.length;
+    if (second.started === 0 && window.started === 0) {
+      // Quiet time after a down window is down for as long as its users wait.
+      if (this.wasDown && second.waiting) this.markDown(this.now - second.length, this.now, second.length);
+      else if (second.streaming) window.seconds += second.length;
+      if (window.seconds === 0) window.from = this.now;
+      return;
+    }
+    if (second.started > 0 || second.streaming || second.waiting) {
+      window.seconds += second.length;
+      window.until = this.now;
+    }
+    window.started += second.started;
+    window.good += second.good;
+    window.undecided += second.undecided;
+    if (window.started >= WINDOW_OPERATIONS) this.closeWindow(this.isDown(window.started));
+  }
+
+  finish(): Verdict {
+    if (this.judgedAny && this.window.started > 0) this.closeShortWindow();
+
+    this.closeStretch();
+    const { downSeconds, lastDownUntil, spans } = this;
+    const silentSince = this.since.started === 0;
+    if (!this.judgedAny) return { downSeconds: null, recovered: null, lastDownUntil, silentSince, spans };
+    const goodFor = lastDownUntil === null ? Infinity : this.now - lastDownUntil;
+    const held = goodFor >= Math.min(LEAST_GOOD_SECONDS, this.now / 10) && goodFor > this.longestFalseDawn;
+
+    const recovered = held && !this.fallsShort(this.since.good, this.since.started);
+    return { downSeconds, recovered, lastDownUntil, silentSince, spans };
+  }
+
+  private fallsShort(good: number, started: number): boolean {
+    return good < this.target * started - 1e-9;
+  }
+
+  /** Where undecided operations could tip it either way, the verdict before it stands: the slow ones end last. */
+  private isDown(size: number): boolean {
+    const { started, good, undecided } = this.window;
+    if (!this.fallsShort(good, started)) return false;
+    return this.wasDown || this.fallsShort(good + undecided + (size - started), size);
+  }
+
+  /** The last window may never fill. It changes the verdict only on evidence that would hold if it had. */
+  private closeShortWindow(): void {
+    const down = this.isDown(WINDOW_OPERATIONS);
+    if (down || !this.wasDown || this.window.started >= WINDOW_OPERATIONS / 2) this.closeWindow(down);
+  }
+
+  private closeWindow(down: boolean): void {
+    const { from, until, seconds, started, good, undecided } = this.window;
+    this.judgedAny ||= started > undecided;
+    this.wasDown = down;
+    this.window = emptyWindow(this.now);
+    if (!down) this.closeStretch();
+    this.since.started += started - undecided;
+    this.since.good += good;
+    if (!down) return;
+    const stretch = this.markDown(from, until, seconds);
+    stretch.started += started - undecided;
+    stretch.good += good;
+    if (this.beyondChance(stretch)) this.firstDownBy = Math.min(this.firstDownBy, until);
+  }
+
+  private markDown(from: number, until: number, seconds: number): Stretch {
+    this.downSeconds += seconds;
+    const last = this.spans.at(-1);
+    if (last && (last.until >= from || this.spans.length === MOST_SPANS)) last.until = until;
+    else this.spans.push({ from, until });
+    this.stretch ??= { from, until, started: 0, good: 0 };
+    this.stretch.until = until;
+    return this.stretch;
+  }
+
+  /** Twenty operations fall short now and then at a healthy error rate: three standard deviations rule that out. */
+  private beyondChance({ started, good }: Stretch): boolean {
+    return this.target * started - good > 3 * Math.sqrt(started * this.target * (1 - this.target));
+  }
+
+  private closeStretch(): void {
+    const { stretch, lastDownUntil } = this;
+    this.stretch = undefined;
+    if (!stretch || !this.beyondChance(stretch)) return;
+    if (lastDownUntil !== null) {
+      const newFault = this.faultStarts.some((at) => at >= lastDownUntil && at < stretch.until);
+      this.longestFalseDawn = newFault ? 0 : Math.max(this.longestFalseDawn, stretch.from - lastDownUntil);
+    }
+    this.lastDownUntil = stretch.until;
+    this.since = { started: 0, good: 0 };
+  }
+}
+
+function emptyWindow(from: number): Stretch & { seconds: number; undecided: number } {
+  return { from, until: from, seconds: 0, started: 0, good: 0, undecided: 0 };
+}

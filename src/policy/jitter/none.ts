@@ -1,0 +1,3 @@
+import { defineJitter } from "../strategy.js";
+
+export const noJitter = defineJitter({ kind: "none", create: (_, { backoff }) => backoff });
