@@ -1,0 +1,39 @@
+import type { Path } from "../../kernel/problem.js";
+import { CallSite, type Link, type Target } from "../engine/call-site.js";
+import { CALLING, type RequestId } from "../engine/tables.js";
+import type { World } from "../engine/world.js";
+import { OpenCalls } from "../lineage/open-calls.js";
+
+/** Stacks two policies on one hop: each attempt of the outer layer is a whole call of the inner one. */
+export class Relay implements Target {
+  readonly inner: CallSite;
+  private readonly world: World;
+  private readonly openCalls: OpenCalls;
+
+  constructor(world: World, innerPath: Path, innerLink: Link) {
+    this.world = world;
+    this.openCalls = world.part(OpenCalls);
+    this.inner = new CallSite(world, innerPath, innerLink, (request, outcome) =>
+      world.sites[world.requests.origin[request]].reply(request, outcome),
+    );
+  }
+
+  /** The layers share a process or a socket, so no time passes between them, and the inner sees the outer leave. */
+  get link(): Link {
+    return { target: this, network: undefined, cancels: true };
+  }
+
+  receive(request: RequestId): void {
+    const { requests, calls } = this.world;
+    requests.phase[request] = CALLING;
+    this.inner.open(request, request, calls.callerInstance[requests.call[request]], requests.instance[request]);
+  }
+
+  stop(request: RequestId): void {
+    this.openCalls.abortAll(request);
+  }
+
+  // Only what reaches the network counts as an attempt at the service.
+  expect(): void {}
+  wasted(): void {}
+}

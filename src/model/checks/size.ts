@@ -1,0 +1,71 @@
+import type { Problem } from "../../kernel/problem.js";
+import { sum } from "../../metrics/arithmetic.js";
+import { targetOf } from "../call/spec.js";
+import { branchesOf, callersOf, edgesOf, foldTargets } from "../graph.js";
+import type { Scenario } from "../scenario.js";
+import { loadOf } from "../traffic/index.js";
+
+const MOST_CALLS = 10_000;
+const MOST_INSTANCES_IN_ALL = 5_000_000;
+const MOST_ATTEMPTS_PER_OPERATION = 1_000_000;
+const MOST_BINS = 10_000_000;
+/** The reply, and at least one of the arrival and the work. */
+const LEAST_EVENTS_PER_ATTEMPT = 2;
+
+const rounded = (value: number): string => Math.round(value).toLocaleString("en-US");
+
+/** Refuses before it starts a run that is sure to pass a limit. */
+export function* sizeProblems(scenario: Scenario): Iterable<Problem> {
+  const { duration, limits } = scenario;
+  const edges = edgesOf(scenario);
+  if (edges.length > MOST_CALLS)
+    yield { path: [], message: `${edges.length} calls are past the limit of ${MOST_CALLS}` };
+  const instances = sum(Object.values(scenario.services).map((service) => service.autoscale?.max ?? service.instances));
+  if (instances > MOST_INSTANCES_IN_ALL) {
+    const message = `${rounded(instances)} instances in all are past the limit of ${rounded(MOST_INSTANCES_IN_ALL)}`;
+    yield { path: ["services"], message };
+  }
+  if (duration / scenario.resolution > MOST_BINS) {
+    yield { path: ["resolution"], message: `the run has more than ${rounded(MOST_BINS)} bins. Use a wider resolution` };
+  }
+
+  const attemptsBelow = foldTargets<number>(scenario, (name, calls) => {
+    const missRate = 1 - (scenario.services[name]?.cache?.hitRate ?? 0);
+    return (
+      missRate *
+      sum(calls.map(({ call, target, value }) => call.probability * branchesOf(scenario, call, target) * (1 + value)))
+    );
+  });
+  let attempts = 0;
+  for (const { section, name, spec } of callersOf(scenario)) {
+    if (section === "services") continue;
+    const each = sum(
+      Object.entries(spec.calls).map(([callName, call]) => {
+        const target = targetOf(callName, call);
+        return call.probability * branchesOf(scenario, call, target) * (1 + attemptsBelow(target));
+      }),
+    );
+    if (each > MOST_ATTEMPTS_PER_OPERATION) {
+      yield {
+        path: [section, name, "calls"],
+        message: `one operation fans out into ${rounded(each)} attempts, past the limit of ${rounded(MOST_ATTEMPTS_PER_OPERATION)}. Use fewer shards or layers`,
+      };
+    }
+    for (const [index, source] of scenario[section][name].traffic.entries()) {
+      const { total, herd, streams } = loadOf(source, duration);
+      attempts += total * Math.max(1, each);
+      const atOnce = source.kind === "closed" || streams.every(({ fromUs, untilUs }) => fromUs === untilUs);
+      if (!atOnce || herd <= limits.inFlight) continue;
+      yield {
+        path: [section, name, "traffic", index],
+        message: `${rounded(herd)} at once are past the limit of ${rounded(limits.inFlight)} in flight. Use fewer, or raise limits.inFlight`,
+      };
+    }
+  }
+  if (attempts * LEAST_EVENTS_PER_ATTEMPT > limits.events) {
+    yield {
+      path: ["duration"],
+      message: `about ${rounded(attempts)} attempts would pass the limit of ${rounded(limits.events)} events. Lower the traffic or the duration, or raise limits.events`,
+    };
+  }
+}
