@@ -1,5 +1,5 @@
 import { type Path, RunRefused } from "./problem.js";
-import { NONE } from "./rows.js";
+import { NONE, resized } from "./rows.js";
 import type { Clock, Micros } from "./time.js";
 
 export type EventKind = number;
@@ -12,6 +12,11 @@ const SLOT_MASK = SLOTS - 1;
 const WHEELS = 3;
 const EPOCH_US = 1 << (WHEELS * SLOT_BITS);
 const FIRST_EPOCH_SLOT = WHEELS * SLOTS;
+const NEXT = 0;
+const PREVIOUS = 1;
+const KIND = 2;
+const ROW = 3;
+const CELL_BITS = 2;
 const MOST_EVENTS_AT_ONE_INSTANT = 40_000_000;
 
 function lowestBit(bits: number): number {
@@ -37,11 +42,14 @@ export class EventQueue implements Clock {
   /** A bit for each slot, and a bit for each word of those. Cancelling leaves a bit set until the slot is reached. */
   private readonly occupied: Int32Array;
   private readonly occupiedWords: Int32Array;
-  private next: Int32Array = new Int32Array(0);
-  private previous: Int32Array = new Int32Array(0);
-  private dueUs: Float64Array = new Float64Array(0);
-  private kind: Int32Array = new Int32Array(0);
-  private row: Int32Array = new Int32Array(0);
+  /** An entry's four cells lie together, since each use touches most of them. A timer is the index of its first. */
+  private cells = new Int32Array(0);
+  /** By entry number. */
+  private dueUs = new Float64Array(0);
+  /** Kinds and rows in pairs, from `firstFollowUp` up to `followUpsEnd`. */
+  private followUps = new Int32Array(SLOTS);
+  private firstFollowUp = 0;
+  private followUpsEnd = 0;
   private firstFree = NONE;
   private highWater: number;
   private readonly handlers: ((row: number) => void)[] = [];
@@ -55,7 +63,7 @@ export class EventQueue implements Clock {
     this.occupied = new Int32Array((this.neverSlot >> 5) + 1);
     this.occupiedWords = new Int32Array((this.neverSlot >> 10) + 1);
     this.resize(this.highWater + SLOTS);
-    for (let slot = 0; slot <= this.neverSlot; slot++) this.next[slot] = this.previous[slot] = slot;
+    for (let slot = 0; slot <= this.neverSlot; slot++) this.empty(slot << CELL_BITS);
     this.markOccupied(this.neverSlot);
   }
 
@@ -67,14 +75,23 @@ export class EventQueue implements Clock {
 
   /** `delayUs` is a whole number, or Infinity. */
   after(delayUs: Micros, kind: EventKind, row: number): Timer {
-    let timer = this.firstFree;
-    if (timer === NONE) timer = this.newTimer();
-    else this.firstFree = this.next[timer];
-    this.dueUs[timer] = this.nowUs + delayUs;
-    this.kind[timer] = kind;
-    this.row[timer] = row;
+    if (this.firstFree === NONE) this.addFreeEntry();
+    const { cells, firstFree: timer } = this;
+    this.firstFree = cells[timer | NEXT];
+    cells[timer | KIND] = kind;
+    cells[timer | ROW] = row;
+    this.dueUs[timer >> CELL_BITS] = this.nowUs + delayUs;
     this.place(timer);
     return timer;
+  }
+
+  /** Fires once the current event and its earlier follow-ups are done. It cannot be cancelled, and so is cheaper. */
+  followUp(kind: EventKind, row: number): void {
+    if (this.followUpsEnd === this.followUps.length) this.makeRoomForFollowUps();
+    const { followUps, followUpsEnd } = this;
+    followUps[followUpsEnd] = kind;
+    followUps[followUpsEnd + 1] = row;
+    this.followUpsEnd = followUpsEnd + 2;
   }
 
   /** For one-off events. Each call registers a kind, so events that recur use `on` and `after`. */
@@ -83,17 +100,17 @@ export class EventQueue implements Clock {
   }
 
   cancel(timer: Timer): void {
-    const { next, previous } = this;
-    const before = previous[timer];
-    const after = next[timer];
-    next[before] = after;
-    previous[after] = before;
-    next[timer] = this.firstFree;
+    const { cells } = this;
+    const before = cells[timer | PREVIOUS];
+    const after = cells[timer | NEXT];
+    cells[before | NEXT] = after;
+    cells[after | PREVIOUS] = before;
+    cells[timer | NEXT] = this.firstFree;
     this.firstFree = timer;
   }
 
   remainingUs(timer: Timer): Micros {
-    return this.dueUs[timer] - this.nowUs;
+    return this.dueUs[timer >> CELL_BITS] - this.nowUs;
   }
 
   /** Fires every event due before `untilUs`, and leaves the clock there. */
@@ -108,7 +125,7 @@ export class EventQueue implements Clock {
         if (this.epochStartUs + cursor >= untilUs) break;
         this.cursor = cursor;
         this.nowUs = this.epochStartUs + cursor;
-        this.fire(slot);
+        this.fire(slot << CELL_BITS);
       } else if (!this.dealOut(slot, untilUs)) break;
       this.occupied[word] &= ~(1 << slot);
       if (this.occupied[word] === 0) this.occupiedWords[group] &= ~(1 << word);
@@ -116,16 +133,28 @@ export class EventQueue implements Clock {
     this.nowUs = untilUs;
   }
 
-  private fire(slot: number): void {
-    let fired = 0;
-    for (let timer = this.next[slot]; timer !== slot; timer = this.next[slot]) {
-      const kind = this.kind[timer];
-      const row = this.row[timer];
-      this.cancel(timer);
-      if (++fired > MOST_EVENTS_AT_ONE_INSTANT) this.refuseStandstill(kind);
+  private fire(head: number): void {
+    for (let fired = 0; ; fired++) {
+      let kind: EventKind;
+      let row: number;
+      if (this.firstFollowUp < this.followUpsEnd) {
+        kind = this.followUps[this.firstFollowUp];
+        row = this.followUps[this.firstFollowUp + 1];
+        this.firstFollowUp += 2;
+        if (this.firstFollowUp === this.followUpsEnd) this.firstFollowUp = this.followUpsEnd = 0;
+      } else {
+        const timer = this.cells[head | NEXT];
+        if (timer === head) {
+          this.eventsFired += fired;
+          return;
+        }
+        kind = this.cells[timer | KIND];
+        row = this.cells[timer | ROW];
+        this.cancel(timer);
+      }
+      if (fired === MOST_EVENTS_AT_ONE_INSTANT) this.refuseStandstill(kind);
       this.handlers[kind](row);
     }
-    this.eventsFired += fired;
   }
 
   /** Moves the wheels to a coarse slot and spreads its events over the finer ones, unless it starts too late. */
@@ -141,18 +170,18 @@ export class EventQueue implements Clock {
     if (this.eventsFired > this.mostEvents) this.refuseTooManyEvents();
     this.epochStartUs = epochStartUs;
     this.cursor = cursor;
-    const { next } = this;
-    for (let timer = next[slot]; timer !== slot; ) {
-      const following = next[timer];
+    const head = slot << CELL_BITS;
+    for (let timer = this.cells[head | NEXT]; timer !== head; ) {
+      const following = this.cells[timer | NEXT];
       this.place(timer);
       timer = following;
     }
-    next[slot] = this.previous[slot] = slot;
+    this.empty(head);
     return true;
   }
 
   private place(timer: Timer): void {
-    const offsetUs = this.dueUs[timer] - this.epochStartUs;
+    const offsetUs = this.dueUs[timer >> CELL_BITS] - this.epochStartUs;
     let slot: number;
     if (offsetUs < EPOCH_US) {
       const position = offsetUs | 0;
@@ -160,17 +189,18 @@ export class EventQueue implements Clock {
       const wheel = ((31 - Math.clz32((position ^ this.cursor) | 1)) * 26) >> 8;
       slot = (wheel << SLOT_BITS) | ((position >> (wheel * SLOT_BITS)) & SLOT_MASK);
     } else slot = this.epochSlot(timer);
-    const { next, previous } = this;
-    const tail = previous[slot];
-    next[tail] = timer;
-    previous[timer] = tail;
-    next[timer] = slot;
-    previous[slot] = timer;
+    const { cells } = this;
+    const head = slot << CELL_BITS;
+    const tail = cells[head | PREVIOUS];
+    cells[tail | NEXT] = timer;
+    cells[timer | PREVIOUS] = tail;
+    cells[timer | NEXT] = head;
+    cells[head | PREVIOUS] = timer;
     this.markOccupied(slot);
   }
 
   private epochSlot(timer: Timer): number {
-    return Math.min(this.neverSlot, FIRST_EPOCH_SLOT + Math.floor(this.dueUs[timer] / EPOCH_US)) | 0;
+    return Math.min(this.neverSlot, FIRST_EPOCH_SLOT + Math.floor(this.dueUs[timer >> CELL_BITS] / EPOCH_US)) | 0;
   }
 
   // Shifts count modulo 32, which picks the bit within its word.
@@ -179,21 +209,26 @@ export class EventQueue implements Clock {
     this.occupiedWords[slot >> 10] |= 1 << (slot >> 5);
   }
 
-  private newTimer(): Timer {
-    if (this.highWater === this.next.length) this.resize(this.highWater * 2);
-    return this.highWater++;
+  private empty(head: number): void {
+    this.cells[head | NEXT] = this.cells[head | PREVIOUS] = head;
   }
 
-  private resize(capacity: number): void {
-    const longer = <Column extends Int32Array | Float64Array>(old: Column, column: Column): Column => {
-      column.set(old);
-      return column;
-    };
-    this.next = longer(this.next, new Int32Array(capacity));
-    this.previous = longer(this.previous, new Int32Array(capacity));
-    this.dueUs = longer(this.dueUs, new Float64Array(capacity));
-    this.kind = longer(this.kind, new Int32Array(capacity));
-    this.row = longer(this.row, new Int32Array(capacity));
+  private addFreeEntry(): void {
+    if (this.highWater === this.dueUs.length) this.resize(this.highWater * 2);
+    this.firstFree = this.highWater++ << CELL_BITS;
+    this.cells[this.firstFree | NEXT] = NONE;
+  }
+
+  private resize(entries: number): void {
+    this.cells = resized(this.cells, entries << CELL_BITS);
+    this.dueUs = resized(this.dueUs, entries);
+  }
+
+  private makeRoomForFollowUps(): void {
+    const pending = this.followUps.subarray(this.firstFollowUp);
+    this.followUps = resized(pending, Math.max(SLOTS, pending.length * 2));
+    this.firstFollowUp = 0;
+    this.followUpsEnd = pending.length;
   }
 
   private refuseStandstill(kind: EventKind): never {

@@ -7,13 +7,16 @@ type Column = Uint8Array | Int32Array | Float64Array;
 
 const FIRST_CAPACITY = 256;
 
+export function resized<Kind extends Column>(old: Kind, length: number): Kind {
+  const column = new (old.constructor as new (length: number) => Kind)(length);
+  column.set(old);
+  return column;
+}
+
 function resizeColumns(table: object, capacity: number): void {
   const columns = table as Record<string, unknown>;
   for (const [name, old] of Object.entries(columns)) {
-    if (!ArrayBuffer.isView(old)) continue;
-    const column = new (old.constructor as new (length: number) => Column)(capacity);
-    column.set(old as Column);
-    columns[name] = column;
+    if (ArrayBuffer.isView(old)) columns[name] = resized(old as Column, capacity);
   }
 }
 

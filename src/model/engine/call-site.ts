@@ -161,7 +161,8 @@ export class CallSite {
       const { network } = this.link;
       requests.phase[request] = REPLYING;
       requests.outcome[request] = outcome;
-      this.queue.after(network === undefined ? 0 : network.nextUs(), this.replyArrival, request);
+      if (network === undefined) this.queue.followUp(this.replyArrival, request);
+      else this.queue.after(network.nextUs(), this.replyArrival, request);
     }
   }
 
