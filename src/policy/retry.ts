@@ -19,7 +19,7 @@ export interface RetrySpec extends WaitSpec {
   attempts: number;
   on: string[];
   owner: boolean;
-  instance: "any" | "same" | "next";
+  instance: "any" | "other" | "same" | "next";
   unsafeWrites: "retry" | "never";
 }
 
@@ -56,9 +56,9 @@ export function retryField(strategies: Strategies): Field<RetrySpec> {
     retryAfter: defaulted(choiceField(strategies.retryAfters, {}), "ignore", "What to do with a Retry-After."),
     owner: defaulted(flag, false, "Marks a failure here as final, so that no layer above retries it."),
     instance: defaulted(
-      oneOf(["any", "same", "next"]),
+      oneOf(["any", "other", "same", "next"]),
       "any",
-      "Where a retry goes: wherever the route says, to the same instance, or to the one after it.",
+      "Where a retry goes: wherever the route says, the same but not to the instance just tried, to that very instance, or to the one after it.",
     ),
     unsafeWrites: defaulted(
       oneOf(["retry", "never"]),

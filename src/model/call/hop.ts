@@ -53,8 +53,8 @@ export function buildHop(
   const network = meanUs(spec.network) === 0 ? undefined : world.sampler(spec.network, [...caller.path, "network"]);
   const sites: CallSite[] = [];
   let link: Link = { target, network, cancels: spec.cancel };
-  for (const { path } of layers.slice(1).reverse()) {
-    const relay = new Relay(world, path, link);
+  for (const { path, layer } of layers.slice(1).reverse()) {
+    const relay = new Relay(world, path, link, layer.proxy);
     sites.unshift(relay.inner);
     link = relay.link;
   }

@@ -1,8 +1,16 @@
+import { CONNECTION_FAILURE, REFUSED, TIMEOUT } from "../../fields/status.js";
 import type { Path } from "../../kernel/problem.js";
 import { CallSite, type Link, type Target } from "../engine/call-site.js";
+import { type Outcome, statusOf } from "../engine/outcome.js";
 import { CALLING, type RequestId } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 import { OpenCalls } from "../lineage/open-calls.js";
+
+function asHttp(outcome: Outcome): Outcome {
+  const status = statusOf(outcome);
+  const http = status === TIMEOUT ? 504 : status === REFUSED || status === CONNECTION_FAILURE ? 503 : status;
+  return outcome - status + http;
+}
 
 /** Stacks two policies on one hop: each attempt of the outer layer is a whole call of the inner one. */
 export class Relay implements Target {
@@ -10,11 +18,11 @@ export class Relay implements Target {
   private readonly world: World;
   private readonly openCalls: OpenCalls;
 
-  constructor(world: World, innerPath: Path, innerLink: Link) {
+  constructor(world: World, innerPath: Path, innerLink: Link, innerIsProxy: boolean) {
     this.world = world;
     this.openCalls = world.part(OpenCalls);
     this.inner = new CallSite(world, innerPath, innerLink, (request, outcome) =>
-      world.sites[world.requests.origin[request]].reply(request, outcome),
+      world.sites[world.requests.origin[request]].reply(request, innerIsProxy ? asHttp(outcome) : outcome),
     );
   }
 

@@ -1,8 +1,8 @@
+import { NONE } from "../../kernel/rows.js";
 import type { RetrySpec } from "../../policy/retry.js";
 import { strategyFor } from "../../policy/strategy.js";
 import type { CallSite } from "../engine/call-site.js";
 import type { Service } from "../engine/service.js";
-import type { CallId } from "../engine/tables.js";
 import { installEjection } from "./ejection.js";
 import { ROUTES } from "./routes/index.js";
 import type { CallSpec } from "./spec.js";
@@ -22,20 +22,19 @@ export function installRouting(
   const random = world.random([...site.path, "route"]);
   const pick = strategyFor(ROUTES, { kind: spec.route }).create({ site, service, callers, random });
 
-  function byRoute(call: CallId): number {
-    const caller = calls.callerInstance[call];
-    let instance = pick(caller, 0);
-    // Bounded, because scaling in can leave only ejected instances.
-    for (let skipped = 1; isEjected?.(caller, instance) && skipped <= 20 * service.instances; skipped++) {
-      instance = pick(caller, skipped);
-    }
-    return instance;
+  if (retryGoesTo === "any" && !isEjected) {
+    site.route = (call) => pick(calls.callerInstance[call], 0);
+    return;
   }
-
-  const step = retryGoesTo === "next" ? 1 : 0;
-  site.route =
-    retryGoesTo === "any"
-      ? byRoute
-      : (call) =>
-          calls.attempts[call] === 1 ? byRoute(call) : (calls.targetInstance[call] + step) % service.instances;
+  site.route = (call) => {
+    const caller = calls.callerInstance[call];
+    const tried = calls.attempts[call] > 1 && retryGoesTo !== "any" ? calls.targetInstance[call] : NONE;
+    if (tried !== NONE && retryGoesTo === "same") return tried;
+    const walks = tried !== NONE && retryGoesTo === "next";
+    // Bounded, because no instance may be left that will do.
+    for (let skipped = 0; ; skipped++) {
+      const instance = walks ? (tried + 1 + skipped) % service.instances : pick(caller, skipped);
+      if ((instance !== tried && !isEjected?.(caller, instance)) || skipped >= 20 * service.instances) return instance;
+    }
+  };
 }

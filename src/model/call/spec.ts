@@ -42,6 +42,7 @@ export interface LayerSpec extends GateSpecs {
   timeout: Micros;
   deadline: Micros;
   retry: RetrySpec;
+  proxy: boolean;
   hedge?: { after: Micros; attempts: number; on: string[] } | null;
 }
 
@@ -174,6 +175,11 @@ export function callerKeys(strategies: Strategies, extraKeys: Keys): CallerKeys 
     deadline: defaulted(timeoutField, "none", "How long all attempts and waits together may take."),
     retry: defaulted(retryField(strategies), {}, "When and how a failed attempt is made again."),
     hedge: optional(orNone(hedge), "Sends copies of a slow attempt, and takes the first success."),
+    proxy: defaulted(
+      flag,
+      false,
+      "For a layer under via: it answers with HTTP, so its timeout is a 504 above it, and its other failures a 503.",
+    ),
     ...gateKeys(strategies),
     ...extraKeys,
   };

@@ -65,7 +65,7 @@ export class Service extends PartOwner implements Target {
   readonly workChecks: Check[] = [];
   /** Made once its calls have succeeded too. */
   readonly commitChecks: Check[] = [];
-  /** Each may change what the caller is told about a request that had a worker. */
+  /** Each may change what the caller is told. */
   readonly replyFilters: ((outcome: Outcome, instance: number) => Outcome)[] = [];
   /** Each gives the share of an instance's workers that are there. Call `refreshWorkers` when one changes. */
   readonly workerShares: ((instance: number) => number)[] = [];
@@ -258,14 +258,19 @@ export class Service extends PartOwner implements Target {
     this.busy[instance]--;
     this.busyTotal--;
     if (this.finished.length > 0) notify(this.finished, request, instance, outcome);
-    let told = outcome;
-    for (let i = 0; i < this.replyFilters.length; i++) told = this.replyFilters[i](told, instance);
-    this.answer(request, told);
+    this.answer(request, outcome);
     this.fillWorkers(instance);
   }
 
   private answer(request: RequestId, outcome: Outcome): void {
-    if (statusOf(outcome) === OK && this.requests.call[request] !== NONE) this.usefulAnswers++;
-    this.world.sites[this.requests.origin[request]].reply(request, outcome);
+    const told = this.replyFilters.length > 0 ? this.filtered(request, outcome) : outcome;
+    if (statusOf(told) === OK && this.requests.call[request] !== NONE) this.usefulAnswers++;
+    this.world.sites[this.requests.origin[request]].reply(request, told);
+  }
+
+  private filtered(request: RequestId, outcome: Outcome): Outcome {
+    let told = outcome;
+    for (const filter of this.replyFilters) told = filter(told, this.requests.instance[request]);
+    return told;
   }
 }

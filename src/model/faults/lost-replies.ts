@@ -12,6 +12,10 @@ export const lostReplies = defineFault({
   }),
   create({ rate, status = NO_ANSWER }, { service, path, instances }) {
     const random = service.world.random(path);
-    return hooking(last(service.replyFilters, (outcome, i) => (i < instances && random() < rate ? status : outcome)));
+    return hooking(
+      last(service.replyFilters, (outcome, i) =>
+        i < instances && outcome !== NO_ANSWER && random() < rate ? status : outcome,
+      ),
+    );
   },
 });

@@ -25,7 +25,6 @@ export class Incident {
     this.atStart = new Float64Array(world.services.size * 2);
     this.atEnd = new Float64Array(world.services.size * 2);
     const [newGood, newBad] = [growthOf(() => users.endedGood), growthOf(() => users.endedBad)];
-    let wasDown = false;
 
     world.secondEnded.push((lengthUs) => {
       const untilUs = world.queue.nowUs;
@@ -35,10 +34,8 @@ export class Incident {
       const down = world.recoveryDeficits.some((deficit) => deficit() > 0);
       const troubled =
         down ||
-        wasDown ||
         bad > allowed + 3 * Math.sqrt(allowed * slo.success) + 1e-9 ||
         faults.some((fault) => fault.at < untilUs && (endOf(fault) > fromUs || fault.at >= fromUs));
-      wasDown = down;
       if (troubled) this.span = { from: this.span?.from ?? fromUs / SECOND, until: untilUs / SECOND };
       if (troubled || !this.span) this.note(troubled ? this.atEnd : this.atStart);
     });

@@ -18,7 +18,11 @@ export function installAutoscale(service: Service): void {
   const { queue } = world;
   let [busySum, samples, decideAtUs] = [0, 0, every];
   let recentWishes: { atUs: number; instances: number }[] = [];
-  const arrival = queue.on(service.path, (instances) => instances > service.instances && service.resize(instances));
+  let onOrder = 0;
+  const arrival = queue.on(service.path, (added) => {
+    onOrder -= added;
+    service.resize(Math.min(service.instanceSlots, service.instances + added));
+  });
 
   world.secondEnded.push(() => {
     busySum += service.busyTotal;
@@ -30,7 +34,10 @@ export function installAutoscale(service: Service): void {
     // Only wishes that no later one matches can matter, so the first is always the highest.
     recentWishes = recentWishes.filter((wish) => wish.atUs > queue.nowUs - scaleInAfter && wish.instances > instances);
     recentWishes.push({ atUs: queue.nowUs, instances });
-    if (instances > service.instances) queue.after(delay, arrival, instances);
-    else if (recentWishes[0].instances < service.instances) service.resize(recentWishes[0].instances);
+    const missing = instances - service.instances - onOrder;
+    if (missing > 0) {
+      onOrder += missing;
+      queue.after(delay, arrival, missing);
+    } else if (recentWishes[0].instances < service.instances) service.resize(recentWishes[0].instances);
   });
 }

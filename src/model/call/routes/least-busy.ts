@@ -46,7 +46,11 @@ export const leastBusy: Route = {
       const after = --load[instance];
       if (instance < sorted.length) moveTo(instance, atMost[after]++);
     });
-    return (_, skipped) =>
-      sorted[skipped === 0 ? (random() * atMost[load[sorted[0]]]) | 0 : (skipped - 1) % sorted.length];
+    // After a skip it draws again among equals, from a load that rises as more are skipped.
+    return (_, skipped) => {
+      const level = load[sorted[Math.min(skipped >> 2, sorted.length - 1)]];
+      const first = level === 0 ? 0 : atMost[level - 1];
+      return sorted[first + ((random() * (atMost[level] - first)) | 0)];
+    };
   },
 };
