@@ -1,0 +1,183 @@
+import { describe, expect, test } from "vitest";
+import { describeMetric } from "../../src/metrics/catalogue.js";
+import { expectWithin, hop, hopMetrics, read, run } from "./support.js";
+
+const outage = (text) => `faults: {kind: outage, target: db, ${text}}`;
+const EVEN = "kind: even, rate: 100/s";
+
+describe("effective downtime", () => {
+  test("a healthy run has none, also when its last operations are unfinished", () => {
+    const { metrics, ending } = run(hop({ traffic: EVEN, service: "latency: 3s" }));
+    expect(metrics).toMatchObject({
+      effectiveDowntime: 0,
+      recovered: 1,
+      recoveredAt: null,
+      successRate: 1,
+      unfinished: 300,
+    });
+    expect(ending).toBe("recovered");
+  });
+
+  test("slow successes are downtime", () => {
+    expect(hopMetrics({ traffic: EVEN, service: "latency: 6s" })).toMatchObject({
+      effectiveDowntime: 100,
+      recovered: 0,
+    });
+  });
+
+  test("thin traffic widens the windows, and too thin gives no verdict", () => {
+    const downtime = hopMetrics({
+      duration: "10m",
+      traffic: "kind: poisson, rate: 1/s",
+      top: outage("at: 100s, for: 200s"),
+    }).effectiveDowntime;
+    expectWithin(downtime, 210, 0.15);
+    const { metrics, ending } = run(hop({ traffic: "kind: even, rate: 6/min", top: outage("for: none") }));
+    expect([metrics.effectiveDowntime, metrics.recovered, ending]).toEqual([null, null, "unjudged"]);
+  });
+
+  test("quiet time is down only while users wait or are due to resubmit", () => {
+    const parts = { traffic: "kind: burst, count: 100", top: outage("for: 10s") };
+    expect(hopMetrics(parts)).toMatchObject({ effectiveDowntime: 1, recovered: 1 });
+    expect(hopMetrics({ ...parts, client: "resubmit: {after: 30s}" })).toMatchObject({
+      effectiveDowntime: 30,
+      recovered: 1,
+    });
+    expect(
+      hopMetrics({ ...parts, call: "retry: {attempts: 2, backoff: {kind: fixed, base: 20s}}" }).effectiveDowntime,
+    ).toBe(20);
+  });
+
+  test("silence is no recovery while the service is still down", () => {
+    expect(hopMetrics({ traffic: "kind: burst, count: 100", top: outage("for: none") }).recovered).toBe(0);
+  });
+
+  test("the fast successes at the end of a run do not hide the slow failures", () => {
+    const top = "faults: {kind: blackhole, target: db, instances: 1, at: 50s}";
+    expect(hopMetrics({ traffic: EVEN, service: "instances: 2", top })).toMatchObject({
+      effectiveDowntime: 50,
+      recovered: 0,
+    });
+  });
+
+  test("a healthy error rate does not fail recovery by chance, and one below the SLO always does", () => {
+    const recovered = (errorRate) =>
+      Array.from(
+        { length: 30 },
+        (_, seed) =>
+          hopMetrics({ traffic: "kind: poisson, rate: 20/s", service: `errorRate: ${errorRate}` }, seed).recovered,
+      );
+    expect(recovered("5%")).not.toContain(0);
+    expect(recovered("15%")).not.toContain(1);
+  });
+
+  test("a good spell that is shorter than those between relapses is no recovery", () => {
+    const parts = { traffic: EVEN, service: "rateLimit: {rate: 50/s, window: 20s}" };
+    expect(hopMetrics({ ...parts, duration: "108s" }).recovered).toBe(0);
+  });
+});
+
+describe("a run that ends while down", () => {
+  const backlog = {
+    traffic: "kind: poisson, rate: 90/s",
+    service: "workers: 1, latency: 10ms",
+    top: "faults: {kind: pause, target: db, at: 5s, for: 20s}",
+  };
+
+  test.each([
+    ["draining", backlog],
+    ["stuck", { ...backlog, call: "timeout: 1s, retry: {attempts: 3}" }],
+    ["fault-active", { traffic: EVEN, top: outage("at: 5s, for: 1h") }],
+    ["draining", { traffic: EVEN, service: "recovery: {duration: 10m}", top: outage("at: 5s") }],
+    ["stuck", { traffic: EVEN, service: "recovery: {duration: 10s, setback: 1s}", top: outage("at: 5s") }],
+  ])("is %s, with its downtime a lower bound", (ending, parts) => {
+    const result = run(hop(parts));
+    expect(result.ending).toBe(ending);
+    expect(result.lowerBounds).toContain("effectiveDowntime");
+  });
+
+  test("and a slow drain recovers in a longer run", () => {
+    expect(run(hop({ ...backlog, duration: "10m" })).ending).toBe("recovered");
+  });
+});
+
+describe("load", () => {
+  const parts = { traffic: EVEN, call: "retry: {attempts: 4}", top: outage("at: 10s, for: 10s") };
+
+  test("a long run dilutes amplification, but not that of the incident", () => {
+    const { metrics, incident } = run(hop(parts));
+    expect(metrics).toMatchObject({ amplification: 1.3, incidentAmplification: 4, peakRate: 400 });
+    expect(incident).toEqual({ from: 10, until: 20 });
+  });
+
+  test("a day's series is short and keeps its one-second peak", () => {
+    const traffic = ["kind: even, rate: 1/min", "kind: burst, count: 5000, at: 40001s"];
+    const { series } = run(hop({ duration: "1d", traffic }), { timeline: true }).timeline;
+    expect(series["services.db.peakRate"].length).toBeLessThanOrEqual(1200);
+    expect(Math.max(...series["services.db.peakRate"])).toBe(5000);
+  });
+
+  test("the catalogue describes every metric", () => {
+    expect(Object.keys(hopMetrics(parts)).filter((name) => !describeMetric(name))).toEqual([]);
+  });
+});
+
+describe("warnings", () => {
+  const warnings = (parts) => run(hop({ traffic: EVEN, ...parts })).warnings.map(({ message }) => message);
+
+  test.each([
+    [{ top: outage("at: 1h, for: 1s") }, "starts after the run has ended"],
+    [{ top: outage("at: 1s") }, "ends as it starts"],
+    [{ traffic: "kind: burst, count: 5", top: outage("at: 1s, for: 1s") }, "nothing called db"],
+    [{ service: "errorRate: 50%", top: outage("at: 20s, for: 1s") }, "unhealthy before any fault"],
+    [{ service: "workers: 1, latency: 11ms", top: outage("at: 5s, for: 1s") }, "110% of its workers"],
+  ])("%j", (parts, text) => {
+    expect(warnings(parts)).toEqual([expect.stringContaining(text)]);
+  });
+
+  test("none for a sound scenario", () => {
+    expect(warnings({ top: "faults: {kind: pause, target: db, at: 20s, for: 30s}", service: "latency: 2s" })).toEqual(
+      [],
+    );
+  });
+});
+
+describe("contradictions and limits", () => {
+  test.each([
+    [{ call: "join: quorum" }, "calls.db.join: join needs route: all"],
+    [{ call: "route: all, join: {kind: quorum, need: 2}" }, "join.need: db has only 1"],
+    [
+      { call: "retry: {attempts: 2, jitter: full}" },
+      "retry.jitter: full jitter spreads the backoff, and there is none",
+    ],
+    [{ call: "retry: {retries: 3}" }, "Write attempts: 4"],
+    [{ call: "retry: {attempts: 2}, hedge: {after: 1s}" }, "either hedges or retries"],
+    [{ call: "retry: {backoff: {kind: linear, base: 2s, cap: 1s}}" }, "backoff.cap: cap is below base"],
+    [{ call: "budget: {kind: ratio, scope: target}" }, "budget.scope"],
+    [{ call: "budget: {kind: ratio, ratio: 20}" }, "write 20%"],
+    [{ call: "breaker: {kind: rate, calls: 10, minimumCalls: 20}" }, "could never see 20"],
+    [{ call: "optional: true, fallback: true" }, "not both"],
+    [{ service: "errors: {503: 50%}" }, "add up to 100%"],
+    [{ service: "warmup: {duration: 1s}" }, "limited number of workers"],
+    [{ service: "calls: {db: {}}" }, "closes a cycle, db -> db"],
+    [{ top: "faults: {kind: outage, target: dbb}" }, 'faults.0.target: unknown service "dbb". Did you mean "db"?'],
+    [{ top: "faults: {kind: outage, target: db, instances: 2}" }, "only 1 instances"],
+    [{ top: "faults: {kind: flush, target: db}" }, "no cache"],
+    [{ call: "retry: {attempts: unlimited}", top: outage("for: 1s") }, "takes no simulated time"],
+    [{ traffic: "kind: closed, users: 1", service: "latency: 0s" }, "takes no simulated time"],
+    [{ traffic: "kind: burst, count: 9000000" }, "raise limits.inFlight"],
+    [{ traffic: "kind: poisson, rate: 1000000/s", duration: "1d" }, "raise limits.events"],
+  ])("%j", (parts, text) => {
+    expect(read(hop(parts)).problems).toEqual([expect.stringContaining(text)]);
+  });
+
+  test.each([
+    [{ top: "limits: {inFlight: 1000}, faults: {kind: blackhole, target: db}" }, ["limits", "inFlight"]],
+    [
+      { top: "limits: {events: 50000}", call: "retry: {attempts: 100}", service: "errorRate: 100%" },
+      ["limits", "events"],
+    ],
+  ])("a run is refused when it reaches %j", (parts, path) => {
+    expect(() => run(hop({ traffic: EVEN, ...parts }))).toThrow(expect.objectContaining({ name: "RunRefused", path }));
+  });
+});
