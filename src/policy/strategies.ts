@@ -1,5 +1,7 @@
+import { byStatusBackoff } from "./backoff/by-status.js";
 import { exponentialBackoff } from "./backoff/exponential.js";
 import { fixedBackoff } from "./backoff/fixed.js";
+import { immediateFirstBackoff } from "./backoff/immediate-first.js";
 import { linearBackoff } from "./backoff/linear.js";
 import { consecutiveBreaker } from "./breaker/consecutive.js";
 import { rateBreaker } from "./breaker/rate.js";
@@ -9,10 +11,12 @@ import { guardBudget } from "./budget/guard.js";
 import { ratioBudget } from "./budget/ratio.js";
 import { tokenBudget } from "./budget/tokens.js";
 import { additiveJitter } from "./jitter/additive.js";
+import { boundedJitter } from "./jitter/bounded.js";
 import { decorrelatedJitter } from "./jitter/decorrelated.js";
 import { equalJitter } from "./jitter/equal.js";
 import { fullJitter } from "./jitter/full.js";
 import { noJitter } from "./jitter/none.js";
+import { pollyJitter } from "./jitter/polly.js";
 import { proportionalJitter } from "./jitter/proportional.js";
 import {
   ignoreRetryAfter,
@@ -38,8 +42,17 @@ export interface Strategies {
 export type Plugin = Partial<Strategies>;
 
 export const BUILT_IN_STRATEGIES: Strategies = {
-  backoffs: [fixedBackoff, linearBackoff, exponentialBackoff],
-  jitters: [noJitter, equalJitter, fullJitter, decorrelatedJitter, proportionalJitter, additiveJitter],
+  backoffs: [fixedBackoff, linearBackoff, exponentialBackoff, byStatusBackoff, immediateFirstBackoff],
+  jitters: [
+    noJitter,
+    equalJitter,
+    fullJitter,
+    decorrelatedJitter,
+    proportionalJitter,
+    additiveJitter,
+    boundedJitter,
+    pollyJitter,
+  ],
   retryAfters: [ignoreRetryAfter, obeyRetryAfter, jitterRetryAfter, longerOfRetryAfter],
   budgets: [ratioBudget, tokenBudget, concurrencyBudget, grpcBudget, guardBudget],
   breakers: [consecutiveBreaker, rateBreaker],
