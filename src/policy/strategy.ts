@@ -102,7 +102,7 @@ export interface GateContext {
  */
 export interface Gate {
   callStarted?(slot: number): void;
-  /** Holds an attempt back for a while; asked once for each. */
+  /** Holds an attempt back for a while. It is then asked again, until it gives 0 and the attempt goes. */
   delayUs?(slot: number): Micros;
   allowsAttempt?(slot: number): boolean;
   attemptSent?(slot: number): void;

@@ -76,6 +76,7 @@ export class CallSite {
   readonly refused: ((call: CallId, reason: string, stage: "attempt" | "retry") => void)[] = [];
   readonly attemptVetoes: Veto[] = [];
   readonly retryVetoes: Veto[] = [];
+  /** Each may hold an attempt back for a while, and is asked again when that has passed. */
   readonly holds: ((call: CallId) => Micros)[] = [];
   /** Picks each attempt's instance. Without it, every attempt goes where the call was aimed. */
   route: ((call: CallId) => number) | undefined = undefined;
@@ -114,7 +115,7 @@ export class CallSite {
     this.replyArrival = world.queue.on(path, (request) => this.replyArrived(request));
     this.timeout = world.queue.on(path, (request) => this.timedOut(request));
     this.backoffEnd = world.queue.on(path, (call) => this.attempt(this.woken(call)));
-    this.holdEnd = world.queue.on(path, (call) => this.send(this.woken(call)));
+    this.holdEnd = world.queue.on(path, (call) => this.sendUnlessHeld(this.woken(call)));
     this.refusal = world.queue.on(path, (call) => this.failed(this.woken(call), REFUSED));
     this.id = world.addSite(this);
   }
@@ -173,6 +174,10 @@ export class CallSite {
 
   private attempt(call: CallId): void {
     this.calls.attempts[call]++;
+    this.sendUnlessHeld(call);
+  }
+
+  private sendUnlessHeld(call: CallId): void {
     if (this.holds.length === 0 || !this.heldBack(call)) this.send(call);
   }
 
