@@ -21,7 +21,7 @@ export interface SimulationOptions {
 }
 
 /** The metrics that every scenario has, undefined until something says otherwise. */
-const UNIVERSAL_METRICS = [...METRIC_CATALOGUE.keys()].filter((name) => !/NAME|CALL|^logs\./.test(name));
+export const UNIVERSAL_METRICS = [...METRIC_CATALOGUE.keys()].filter((name) => !/NAME|CALL|^logs\./.test(name));
 
 /** One run of a checked scenario on one seed. It can be advanced in steps, such as to show progress between them. */
 export class Simulation {

@@ -1,0 +1,41 @@
+import type { LocatedProblem } from "../input/error.js";
+import { readTextFile } from "../input/text-file.js";
+import type { Plugin } from "../policy/strategies.js";
+import { scenarioFile } from "./bundled.js";
+import { type Changes, LoadedScenario, type Origin } from "./loaded.js";
+import { readSettings } from "./overrides.js";
+import { pluginFilesOf, strategiesWith } from "./plugins.js";
+import { readSource } from "./source.js";
+
+export type { Changes, LoadedScenario, LocatedExpectation } from "./loaded.js";
+
+export interface LoadOptions extends Changes {
+  /** Objects of your own, or what `loadPlugins` gave. */
+  readonly plugins?: readonly Plugin[];
+}
+
+export interface ParseOptions extends LoadOptions {
+  /** Names the text in messages. Files that the scenario refers to are found beside it. */
+  readonly file?: string;
+}
+
+/** Reads a scenario from YAML or JSON text. Throws an InputError with all that is wrong. It never runs code. */
+export function parseScenario(text: string, options: ParseOptions = {}): LoadedScenario {
+  const { file = "scenario", variant, set = [], plugins = [] } = options;
+  const problems: LocatedProblem[] = [];
+  const source = readSource(text, file, problems);
+  const pluginFiles = pluginFilesOf(plugins);
+  const origin: Origin = {
+    source,
+    strategies: strategiesWith(plugins),
+    pluginFiles,
+    portable: pluginFiles.length === plugins.length,
+  };
+  return LoadedScenario.first(origin, variant ?? undefined, readSettings(set, problems), problems);
+}
+
+/** Reads a scenario from a file, or a bundled one by its name. Throws an InputError with all that is wrong. */
+export function loadScenario(fileOrBundledName: string, options: LoadOptions = {}): LoadedScenario {
+  const file = scenarioFile(fileOrBundledName);
+  return parseScenario(readTextFile(file), { ...options, file });
+}

@@ -1,0 +1,50 @@
+import { isMapping } from "../fields/structure.js";
+import { nearestName, suggest } from "../fields/suggest.js";
+import { UnitError } from "../fields/units.js";
+import { describeMetric, METRIC_CATALOGUE } from "../metrics/catalogue.js";
+import { CALLER_SECTIONS } from "../model/graph.js";
+import { UNIVERSAL_METRICS } from "../model/simulation.js";
+import { valueAt } from "./paths.js";
+
+function namesAt(written: unknown, path: string): string[] {
+  const value = valueAt(written, path.split("."));
+  return isMapping(value) ? Object.keys(value).map((name) => `${path}.${name}`) : [];
+}
+
+/**
+ * Every metric that the things named in a scenario could have, for when it has errors and cannot be built.
+ * A last NAME, such as a reason for refusal, is taken on trust from `typed`.
+ */
+export function possibleMetricNames(written: unknown, typed: string): string[] {
+  const calls = CALLER_SECTIONS.flatMap((section) => namesAt(written, section))
+    .flatMap((caller) => namesAt(written, `${caller}.calls`))
+    .flatMap((call) => [call, ...namesAt(written, `${call}.via`)]);
+  const lastKey = typed.slice(typed.lastIndexOf(".") + 1);
+  return [...METRIC_CATALOGUE.keys()].flatMap((pattern) => {
+    const [, owner = "", section, rest] = /^(CALL|(\w+)\.NAME(?=\.))?(.*)$/.exec(pattern) as RegExpExecArray;
+    const owners = owner === "" ? [""] : section ? namesAt(written, section) : calls;
+    return owners.map((each) => each + rest.replace("NAME", () => lastKey));
+  });
+}
+
+function advice(metric: string, known: readonly string[]): string {
+  const owner = metric.slice(0, metric.lastIndexOf(".") + 1);
+  const beside = known.filter((name) => name.startsWith(owner));
+  if (describeMetric(metric) && beside.length > 0 && !nearestName(metric.slice(owner.length), tails(beside, owner))) {
+    return `It needs a setting that this scenario does not have. ${suggest("", beside)}`;
+  }
+  // Such as p99 for latency.p99, or downtime for services.db.downtime.
+  const longer = known.find((name) => name.toLowerCase().endsWith(`.${metric.toLowerCase()}`));
+  return longer ? suggest(longer, [longer]) : suggest(metric, known);
+}
+
+function tails(names: readonly string[], prefix: string): string[] {
+  return names.map((name) => name.slice(prefix.length));
+}
+
+/** Throws UnitError unless `metric` is known. Finding the names builds the model, so they are asked for only if needed. */
+export function requireMetric(metric: string, knownNames: () => readonly string[]): void {
+  if (UNIVERSAL_METRICS.includes(metric)) return;
+  const known = knownNames();
+  if (!known.includes(metric)) throw new UnitError(`unknown metric "${metric}". ${advice(metric, known)}`);
+}

@@ -1,0 +1,143 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import * as kit from "../fields/kit.js";
+import { describeInput, isMapping, looseSpelling } from "../fields/structure.js";
+import { suggest } from "../fields/suggest.js";
+import { InputError, type LocatedProblem, type Location } from "../input/error.js";
+import { RunRefused } from "../kernel/problem.js";
+import { BUILT_IN_STRATEGIES, type Plugin, type Strategies } from "../policy/strategies.js";
+import type { Strategy } from "../policy/strategy.js";
+
+type Family = keyof Strategies;
+type AnyStrategy = Strategy<unknown, unknown>;
+
+const FAMILIES = Object.keys(BUILT_IN_STRATEGIES) as Family[];
+const SHAPE = "{ backoffs: [{ kind, create }] }";
+const filesOfPlugins = new WeakMap<Plugin, string>();
+
+function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).split("\n")[0];
+}
+
+/** The line of the plug-in that threw, where the stack names one. */
+function whereThrown(error: unknown, file: string): Location {
+  const frames = error instanceof Error ? (error.stack ?? "").split("\n") : [];
+  const frame = frames.find((each) => each.includes(resolve(file)) || each.includes(pathToFileURL(file).href));
+  const [, line, column] = /:(\d+)(?::(\d+))?\)?$/.exec(frame ?? "") ?? [];
+  return line ? { file, line: Number(line), column: Number(column ?? 1) } : { file };
+}
+
+async function importPlugin(file: string): Promise<Plugin> {
+  if (!existsSync(file)) throw InputError.at(file, "there is no such plug-in file");
+  const module = await import(pathToFileURL(file).href).catch((error: unknown) => {
+    throw InputError.at(whereThrown(error, file), `the plug-in failed to load: ${messageOf(error)}`);
+  });
+  // CommonJS that was compiled from `export default` has it one level down.
+  const exported = module.default?.__esModule ? module.default.default : module.default;
+  if (!isMapping(exported)) {
+    throw InputError.at(file, `the default export must be an object such as ${SHAPE}`);
+  }
+  filesOfPlugins.set(exported, file);
+  return exported;
+}
+
+/** Imports ES or CommonJS modules whose default export is a `Plugin`. This runs their code. Throws InputError. */
+export async function loadPlugins(files: readonly string[]): Promise<Plugin[]> {
+  const plugins = new Set<Plugin>();
+  for (const file of files) plugins.add(await importPlugin(file));
+  strategiesWith([...plugins]);
+  return [...plugins];
+}
+
+/** The absolute paths of those plug-ins that `loadPlugins` gave, from which a worker thread can load them again. */
+export function pluginFilesOf(plugins: readonly Plugin[]): string[] {
+  return plugins.flatMap((plugin) => filesOfPlugins.get(plugin) ?? []).map((file) => resolve(file));
+}
+
+function faultOfOptions(strategy: AnyStrategy): string | undefined {
+  let options: unknown;
+  try {
+    options = strategy.options?.(kit) ?? {};
+  } catch (error) {
+    return `options() threw: ${messageOf(error)}`;
+  }
+  const example = '(f) => ({ base: f.required(f.duration, "The first wait.") })';
+  const areFields =
+    isMapping(options) && Object.values(options).every((key) => isMapping(key) && key.kind === "schema");
+  if (!areFields) return `options must return a field for each option, as in ${example}`;
+  return Object.hasOwn(options as object, "kind") ? 'an option cannot be named "kind"' : undefined;
+}
+
+function faultOfStrategy(strategy: unknown, taken: readonly { kind: string }[]): string | undefined {
+  if (!isMapping(strategy)) return `expected { kind, create }, but found ${describeInput(strategy)}`;
+  const { kind } = strategy;
+  if (typeof kind !== "string" || looseSpelling(kind) === "") return "kind must be the name that scenarios will use";
+  if (["none", ...taken.map((other) => other.kind)].some((name) => looseSpelling(name) === looseSpelling(kind))) {
+    return `the kind "${kind}" is taken; choose another name`;
+  }
+  const broken = ["create", "options", "problems"].find(
+    (key) => typeof strategy[key] !== "function" && (key === "create" || strategy[key] !== undefined),
+  );
+  return broken ? `${broken} must be a function` : faultOfOptions(strategy as unknown as AnyStrategy);
+}
+
+/** What `create` has to return, if `product` is not that. */
+function owedProduct(family: Family, product: unknown): string | undefined {
+  const has = (method: string): boolean => isMapping(product) && typeof product[method] === "function";
+  if (family === "breakers") return has("trips") && has("reset") ? undefined : "an object with trips() and reset()";
+  if (family !== "budgets" && family !== "throttles") return typeof product === "function" ? undefined : "a function";
+  const methods = ["allowsRetry", "allowsAttempt", "delayUs"];
+  return methods.some(has) ? undefined : `an object with at least one of ${methods.join("(), ")}()`;
+}
+
+/** Makes a plug-in's mistakes while a run is set up the user's to mend. What it creates is not wrapped, for speed. */
+function guarded(family: Family, strategy: AnyStrategy, file: string): AnyStrategy {
+  const refusal = (what: string): RunRefused => new RunRefused([], `the kind "${strategy.kind}" of ${file} ${what}`);
+  function calling<Value>(method: string, call: () => Value): Value {
+    try {
+      return call();
+    } catch (error) {
+      throw refusal(`threw in ${method}(): ${messageOf(error)}`);
+    }
+  }
+  return {
+    kind: strategy.kind,
+    options: (fields) => strategy.options?.(fields) ?? {},
+    problems: (options) =>
+      calling("problems", () =>
+        Array.from(strategy.problems?.(options) ?? [], ({ path = [], message }) => ({ path: [...path], message })),
+      ),
+    create(options, context) {
+      const product = calling("create", () => strategy.create(options, context));
+      const owed = owedProduct(family, product);
+      if (owed) throw refusal(`must return ${owed} from create()`);
+      return product;
+    },
+  };
+}
+
+/** The built-in strategies and those of the plug-ins. Throws InputError if one has the wrong shape or a taken kind. */
+export function strategiesWith(plugins: readonly Plugin[]): Strategies {
+  if (plugins.length === 0) return BUILT_IN_STRATEGIES;
+  const all = Object.fromEntries(FAMILIES.map((family) => [family, [...BUILT_IN_STRATEGIES[family]] as AnyStrategy[]]));
+  const problems: LocatedProblem[] = [];
+  for (const [number, plugin] of plugins.entries()) {
+    const file = filesOfPlugins.get(plugin) ?? `plugins[${number}]`;
+    const families = isMapping(plugin) ? Object.entries<unknown>(plugin) : [];
+    if (families.length === 0) problems.push({ file, path: [], message: `a plug-in is an object such as ${SHAPE}` });
+    for (const [family, strategies] of families) {
+      if (!Object.hasOwn(all, family)) {
+        problems.push({ file, path: [], message: `unknown key "${family}". ${suggest(family, FAMILIES)}` });
+        continue;
+      }
+      for (const [index, strategy] of [strategies ?? []].flat().entries()) {
+        const message = faultOfStrategy(strategy, all[family]);
+        if (message) problems.push({ file, path: [family, index], message });
+        else all[family].push(guarded(family as Family, strategy as AnyStrategy, file));
+      }
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return all as unknown as Strategies;
+}

@@ -1,0 +1,68 @@
+import { describeInput, isMapping } from "../fields/structure.js";
+import { suggest } from "../fields/suggest.js";
+import { InputError, type LocatedProblem } from "../input/error.js";
+import { parseYamlDocuments, type YamlDocument } from "../input/yaml.js";
+import type { Path } from "../kernel/problem.js";
+import type { Draft, Override } from "./overrides.js";
+
+const MOST_VARIANTS = 1_000;
+
+/** A scenario's text, parsed once for all its variants and overrides. */
+export interface Source extends Draft {
+  readonly file: string;
+  readonly text: string;
+  readonly variants: ReadonlyMap<string, readonly Override[]>;
+}
+
+function onlyDocument(text: string, file: string, problems: LocatedProblem[]): YamlDocument {
+  const [document, second] = parseYamlDocuments(text, file, problems).filter(({ value }) => value !== null);
+  if (!document)
+    throw InputError.at({ file, line: 1, column: 1 }, 'the file is empty. "retrystorm init" writes a starter');
+  if (second) {
+    throw InputError.at(second.locate([]), "a second document starts here. A file holds one scenario; use variants");
+  }
+  if (!isMapping(document.value)) {
+    const found = describeInput(document.value);
+    throw InputError.at(
+      document.locate([]),
+      `a scenario is a mapping that starts with "version: 1", but found ${found}`,
+    );
+  }
+  return document;
+}
+
+function readVariants({ value, locate }: YamlDocument, problems: LocatedProblem[]): Map<string, Override[]> {
+  function entriesAt(path: Path, written: unknown, expected: string): [string, unknown][] {
+    if (isMapping(written)) return Object.entries(written);
+    if (written !== undefined && written !== null) {
+      problems.push({ ...locate(path), path, message: `expected ${expected}, but found ${describeInput(written)}` });
+    }
+    return [];
+  }
+  const variants = entriesAt(["variants"], (value as { variants?: unknown }).variants, "a mapping from names");
+  if (variants.length > MOST_VARIANTS) {
+    throw InputError.at(locate(["variants"]), `${variants.length} variants are past the limit of ${MOST_VARIANTS}`);
+  }
+  return new Map(
+    variants.map(([name, changes]) => [
+      name,
+      entriesAt(["variants", name], changes, "a mapping from paths to values").map(([path, value]) => ({
+        path,
+        value,
+        locate: (inside: Path) => locate(["variants", name, path, ...inside]),
+      })),
+    ]),
+  );
+}
+
+/** Throws InputError if nothing can be read. Lesser mistakes are added to `problems`. */
+export function readSource(text: string, file: string, problems: LocatedProblem[]): Source {
+  const document = onlyDocument(text, file, problems);
+  return { file, text, written: document.value, locate: document.locate, variants: readVariants(document, problems) };
+}
+
+export function overridesOfVariant({ file, variants }: Source, name: string | undefined): readonly Override[] {
+  const overrides = name === undefined ? [] : variants.get(name);
+  if (overrides) return overrides;
+  throw InputError.at(file, `unknown variant "${name}". ${suggest(name as string, [...variants.keys()])}`);
+}
