@@ -1,21 +1,13 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { suggest } from "../fields/suggest.js";
 import { InputError } from "../input/error.js";
 
-/** This file runs from src/ and from bundles in dist/, which lie at different depths in the package. */
-function bundledDirectory(): string {
-  let directory = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(directory, "package.json")) && directory !== dirname(directory)) {
-    directory = dirname(directory);
-  }
-  return join(directory, "scenarios");
-}
-
 /** The scenarios that ship with the package, by name. */
 export function bundledScenarios(): { name: string; file: string }[] {
-  const directory = bundledDirectory();
+  // The bundles in dist/ lie as deep in the package as this file does.
+  const directory = fileURLToPath(new URL("../../scenarios/", import.meta.url));
   const files = existsSync(directory) ? readdirSync(directory).filter((file) => file.endsWith(".yaml")) : [];
   return files
     .map((file) => ({ name: basename(file, ".yaml"), file: join(directory, file) }))

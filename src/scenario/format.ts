@@ -3,6 +3,7 @@ import { defaulted, type Field, list, mapping, optional, scalar } from "../field
 import { text } from "../fields/values.js";
 import { type Scenario, scenarioKeys } from "../model/scenario.js";
 import type { Strategies } from "../policy/strategies.js";
+import { layerKeys } from "../stacks/layer.js";
 
 const expectation = scalar(
   { type: "string", examples: ["amplification <= 1.2", "recovered == 1 in 90% of seeds"] },
@@ -28,7 +29,8 @@ const fields = new WeakMap<Strategies, Field<ScenarioFile>>();
 
 /** Reads a whole scenario file. Built once for each set of strategies. */
 export function scenarioField(strategies: Strategies): Field<ScenarioFile> {
-  const field = fields.get(strategies) ?? (mapping({ ...scenarioKeys(strategies), ...fileKeys }) as Field<never>);
+  const field =
+    fields.get(strategies) ?? (mapping({ ...scenarioKeys(strategies, layerKeys), ...fileKeys }) as Field<never>);
   fields.set(strategies, field);
   return field;
 }

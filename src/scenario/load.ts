@@ -1,8 +1,10 @@
-import type { LocatedProblem } from "../input/error.js";
+import { dirname } from "node:path";
+import { InputError, type LocatedProblem } from "../input/error.js";
 import { readTextFile } from "../input/text-file.js";
 import type { Plugin } from "../policy/strategies.js";
+import { build, buildEveryVariant, type Origin } from "./build.js";
 import { scenarioFile } from "./bundled.js";
-import { type Changes, LoadedScenario, type Origin } from "./loaded.js";
+import type { Changes, LoadedScenario } from "./loaded.js";
 import { readSettings } from "./overrides.js";
 import { pluginFilesOf, strategiesWith } from "./plugins.js";
 import { readSource } from "./source.js";
@@ -24,14 +26,20 @@ export function parseScenario(text: string, options: ParseOptions = {}): LoadedS
   const { file = "scenario", variant, set = [], plugins = [] } = options;
   const problems: LocatedProblem[] = [];
   const source = readSource(text, file, problems);
-  const pluginFiles = pluginFilesOf(plugins);
+  const settings = readSettings(set, problems);
   const origin: Origin = {
     source,
+    directory: dirname(file),
     strategies: strategiesWith(plugins),
-    pluginFiles,
-    portable: pluginFiles.length === plugins.length,
+    pluginFiles: pluginFilesOf(plugins),
   };
-  return LoadedScenario.first(origin, variant ?? undefined, readSettings(set, problems), problems);
+  const own: LocatedProblem[] = [];
+  const loaded = build(origin, { variant: variant ?? undefined, settings }, own);
+  if (loaded && problems.length + own.length === 0) return loaded;
+  // Settings are meant for the chosen variant, and may not suit the others.
+  if (settings.length > 0) throw new InputError([...problems, ...own]);
+  buildEveryVariant(origin, settings, problems);
+  throw new InputError(problems);
 }
 
 /** Reads a scenario from a file, or a bundled one by its name. Throws an InputError with all that is wrong. */

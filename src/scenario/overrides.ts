@@ -3,7 +3,7 @@ import { UnitError } from "../fields/units.js";
 import { collecting, InputError, type LocatedProblem, type Location } from "../input/error.js";
 import { parseYamlDocuments } from "../input/yaml.js";
 import type { Path } from "../kernel/problem.js";
-import { matchPaths, valueAt, withValueAt } from "./paths.js";
+import { matchPaths, startsWith, valueAt, withValueAt } from "./paths.js";
 
 /** `PATH=YAML` strings, as `--set` takes them, or a map from path to value. They apply in order. */
 export type Settings = readonly string[] | Readonly<Record<string, unknown>>;
@@ -75,10 +75,6 @@ export function readSettings(settings: Settings, problems: LocatedProblem[]): Se
 function ownedPart(written: unknown, place: Path): Path {
   const missing = place.findIndex((_, depth) => valueAt(written, place.slice(0, depth + 1)) === undefined);
   return missing === -1 ? place : place.slice(0, missing + 1);
-}
-
-function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.every((key, depth) => path[depth] === key);
 }
 
 interface Applied {

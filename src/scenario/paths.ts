@@ -20,6 +20,10 @@ export function parsePath(text: string): Path {
   return keys.map((key) => (INDEX.test(key) ? Number(key) : key));
 }
 
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((key, depth) => path[depth] === key);
+}
+
 function isCallerSection(key: unknown): boolean {
   return (CALLER_SECTIONS as readonly unknown[]).includes(key);
 }

@@ -50,9 +50,10 @@ export async function loadPlugins(files: readonly string[]): Promise<Plugin[]> {
   return [...plugins];
 }
 
-/** The absolute paths of those plug-ins that `loadPlugins` gave, from which a worker thread can load them again. */
-export function pluginFilesOf(plugins: readonly Plugin[]): string[] {
-  return plugins.flatMap((plugin) => filesOfPlugins.get(plugin) ?? []).map((file) => resolve(file));
+/** The absolute paths from which a worker thread can load these again; null unless `loadPlugins` gave them all. */
+export function pluginFilesOf(plugins: readonly Plugin[]): string[] | null {
+  const files = plugins.flatMap((plugin) => filesOfPlugins.get(plugin) ?? []);
+  return files.length === plugins.length ? files.map((file) => resolve(file)) : null;
 }
 
 function faultOfOptions(strategy: AnyStrategy): string | undefined {
