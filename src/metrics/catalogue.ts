@@ -24,7 +24,7 @@ const ENTRIES: readonly Entry[] = [
   ["amplification", "ratio", "lower", "the highest amplification among the services"],
   ["incidentAmplification", "ratio", "lower", "the same, during the incident alone"],
   ["peakRate", "rate", "lower", "the highest peak rate among the services"],
-  ["wastedWork", "share", "lower", "share of worker time spent on requests whose caller had left"],
+  ["wastedWork", "share", "lower", "the highest share of wasted work among the services"],
   ["effectiveDowntime", "seconds", "lower", "how long users were down"],
   ["recovered", "flag", "higher", "1 if service is good at the end and has stayed so"],
   ["recoveredAt", "seconds", "lower", "when the last downtime ended; undefined if there was none or it did not end"],

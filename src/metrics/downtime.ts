@@ -45,6 +45,8 @@ export class DowntimeJudge {
   private readonly faultStarts: readonly number[];
   private now = 0;
   private downSeconds = 0;
+  /** The last time at which traffic was flowing or anyone was waiting. */
+  private activeUntil = 0;
   private judgedAny = false;
   private wasDown = false;
   private window = emptyWindow(0);
@@ -65,6 +67,8 @@ export class DowntimeJudge {
   add(second: Second): void {
     const { window } = this;
     this.now += second.length;
+    const active = second.started > 0 || second.streaming || second.waiting;
+    if (active) this.activeUntil = this.now;
     if (second.started === 0 && window.started === 0) {
       // Quiet time after a down window is down for as long as its users wait.
       if (this.wasDown && second.waiting) this.markDown(this.now - second.length, this.now, second.length);
@@ -72,7 +76,7 @@ export class DowntimeJudge {
       if (window.seconds === 0) window.from = this.now;
       return;
     }
-    if (second.started > 0 || second.streaming || second.waiting) {
+    if (active) {
       window.seconds += second.length;
       window.until = this.now;
     }
@@ -86,11 +90,17 @@ export class DowntimeJudge {
     if (this.judgedAny && this.window.started > 0) this.closeShortWindow();
 
     this.closeStretch();
+    const leastGoodSeconds = Math.min(LEAST_GOOD_SECONDS, this.now / 10);
+    // Once everyone has gone home nothing can relapse, and a near miss has ended like any other downtime.
+    if (this.now - this.activeUntil >= leastGoodSeconds) {
+      this.longestFalseDawn = 0;
+      if (this.fallsShort(this.since.good, this.since.started)) this.endDowntime(this.spans.at(-1)?.until ?? null);
+    }
     const { downSeconds, lastDownUntil, spans } = this;
     const silentSince = this.since.started === 0;
     if (!this.judgedAny) return { downSeconds: null, recovered: null, lastDownUntil, silentSince, spans };
     const goodFor = lastDownUntil === null ? Infinity : this.now - lastDownUntil;
-    const held = goodFor >= Math.min(LEAST_GOOD_SECONDS, this.now / 10) && goodFor > this.longestFalseDawn;
+    const held = goodFor >= leastGoodSeconds && goodFor > this.longestFalseDawn;
 
     const recovered = held && !this.fallsShort(this.since.good, this.since.started);
     return { downSeconds, recovered, lastDownUntil, silentSince, spans };
@@ -151,7 +161,11 @@ export class DowntimeJudge {
       const newFault = this.faultStarts.some((at) => at >= lastDownUntil && at < stretch.until);
       this.longestFalseDawn = newFault ? 0 : Math.max(this.longestFalseDawn, stretch.from - lastDownUntil);
     }
-    this.lastDownUntil = stretch.until;
+    this.endDowntime(stretch.until);
+  }
+
+  private endDowntime(until: number | null): void {
+    this.lastDownUntil = until;
     this.since = { started: 0, good: 0 };
   }
 }

@@ -1,4 +1,5 @@
 import type { Path } from "../kernel/problem.js";
+import { isPolicyChange } from "./actions/index.js";
 import { type CallerSpec, type CallSpec, layersOf, targetOf } from "./call/spec.js";
 import type { Scenario } from "./scenario.js";
 
@@ -73,7 +74,8 @@ export function unsafeCallTest(scenario: Scenario): (call: CallSpec, target: str
 /** Whether any call ever retries or hedges. */
 export function hasRetries(scenario: Scenario): boolean {
   const layers = edgesOf(scenario).flatMap(({ call }) => layersOf(call, []));
-  return layers.some(({ layer }) => layer.retry.attempts > 1 || layer.hedge);
+  const policies = [...layers.map(({ layer }) => layer), ...scenario.actions.filter(isPolicyChange)];
+  return policies.some(({ retry }) => (retry?.attempts ?? 1) > 1) || layers.some(({ layer }) => layer.hedge);
 }
 
 /** The control for "what did the retries cause": the same scenario with one attempt on every call. */

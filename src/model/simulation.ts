@@ -1,5 +1,5 @@
 import { SECOND } from "../kernel/time.js";
-import { highest, quotient, sum } from "../metrics/arithmetic.js";
+import { highest, sum } from "../metrics/arithmetic.js";
 import { METRIC_CATALOGUE } from "../metrics/catalogue.js";
 import type { Ending, Metrics, Run, Timeline } from "../metrics/run.js";
 import { BUILT_IN_STRATEGIES, type Strategies } from "../policy/strategies.js";
@@ -87,10 +87,7 @@ export class Simulation {
     metrics.attempts = sum(world.sites.map((site) => (site.link.target instanceof Relay ? 0 : site.attemptCount)));
     metrics.amplification = worst("amplification");
     metrics.peakRate = worst("peakRate");
-    metrics.wastedWork = quotient(
-      sum(services.map(({ wastedUs }) => wastedUs)),
-      sum(services.map(({ workUs }) => workUs)),
-    );
+    metrics.wastedWork = worst("wastedWork");
     for (const total of world.totallers) total(metrics);
   }
 

@@ -130,6 +130,11 @@ describe("Retry-After", () => {
     expect(times(header, reaction)).toEqual(expected);
   });
 
+  test("a period that ends while the answer travels is not waited for again", () => {
+    const call = "network: 600ms, retry: {attempts: 2, retryAfter: obey}";
+    expect(timesOf(call, "faults: {kind: outage, target: db, for: none, retryAfter: {every: 1s}}")).toEqual([0, 1.2]);
+  });
+
   test("jitter only lengthens it, and no wait passes the deadline", () => {
     const [, second] = times("10s", "jitter");
     expect(second).toBeGreaterThan(10);

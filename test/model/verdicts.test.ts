@@ -48,6 +48,11 @@ describe("effective downtime", () => {
     ).toBe(20);
   });
 
+  test("a near miss that is over is a recovery", () => {
+    const parts = { traffic: "kind: burst, count: 100", service: "workers: 85, latency: 3s" };
+    expect(hopMetrics(parts)).toMatchObject({ effectiveDowntime: 6, recovered: 1, recoveredAt: 6 });
+  });
+
   test("silence is no recovery while the service is still down", () => {
     expect(hopMetrics({ traffic: "kind: burst, count: 100", top: outage("for: none") }).recovered).toBe(0);
   });
@@ -96,6 +101,13 @@ describe("a run that ends while down", () => {
     expect(result.lowerBounds).toContain("effectiveDowntime");
   });
 
+  test("a crash loop is stuck, wherever in its cycle the run ends", () => {
+    const service = "workers: 1, latency: 1s, crash: {above: 100}, recovery: {duration: 9s}";
+    for (let seconds = 100; seconds < 112; seconds++) {
+      expect(run(hop({ duration: `${seconds}s`, traffic: EVEN, service })).ending).toBe("stuck");
+    }
+  });
+
   test("and a slow drain recovers in a longer run", () => {
     expect(run(hop({ ...backlog, duration: "10m" })).ending).toBe("recovered");
   });
@@ -108,6 +120,12 @@ describe("load", () => {
     const { metrics, incident } = run(hop(parts));
     expect(metrics).toMatchObject({ amplification: 1.3, incidentAmplification: 4, peakRate: 400 });
     expect(incident).toEqual({ from: 10, until: 20 });
+  });
+
+  test("an incident with no fault began when its failing operations did", () => {
+    const traffic = ["kind: burst, count: 1", "kind: burst, count: 100, at: 20s"];
+    const result = run(hop({ traffic, call: "timeout: 3s, retry: {attempts: 2}", service: "latency: 1m" }));
+    expect([result.incident, result.metrics.incidentAmplification]).toEqual([{ from: 20, until: 27 }, 2]);
   });
 
   test("a day's series is short and keeps its one-second peak", () => {

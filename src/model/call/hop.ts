@@ -50,7 +50,8 @@ export function buildHop(
   target.demand.receive(caller.demand, branches);
 
   const layers = layersOf(spec, caller.path);
-  const network = meanUs(spec.network) === 0 ? undefined : world.sampler(spec.network, [...caller.path, "network"]);
+  const meanNetworkUs = meanUs(spec.network);
+  const network = meanNetworkUs === 0 ? undefined : world.sampler(spec.network, [...caller.path, "network"]);
   const sites: CallSite[] = [];
   let link: Link = { target, network, cancels: spec.cancel };
   for (const { path, layer } of layers.slice(1).reverse()) {
@@ -64,6 +65,7 @@ export function buildHop(
   for (const [index, { path, layer }] of layers.entries()) {
     installLayer(world, sites[index], layer, {
       fleet: { callers: caller.instances, targets: service?.instanceSlots ?? 1 },
+      meanNetworkUs,
       propagatesDeadline: spec.propagateDeadline,
       inheritedDeadlines: topology.inheritedDeadlines,
       unsafe: topology.isUnsafe(spec, targetName),

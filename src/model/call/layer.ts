@@ -18,6 +18,7 @@ export interface PolicyChange extends GateSpecs {
 
 export interface LayerContext {
   readonly fleet: Fleet;
+  readonly meanNetworkUs: number;
   readonly propagatesDeadline: boolean;
   readonly inheritedDeadlines: InheritedDeadlines | undefined;
   /** Whether a retry could repeat a side effect. */
@@ -42,7 +43,8 @@ export function installLayer(world: World, site: CallSite, spec: LayerSpec, cont
   }
 
   const retries = [retry, ...changes.flatMap((change) => change.retry ?? [])];
-  if (retries.some(({ retryAfter }) => retryAfter?.kind !== "ignore")) world.part(RetryAfterHeaders).readAt(site);
+  if (retries.some(({ retryAfter }) => retryAfter?.kind !== "ignore"))
+    world.part(RetryAfterHeaders).readAt(site, context.meanNetworkUs);
   if (context.unsafe && retries.some(({ unsafeWrites }) => unsafeWrites === "never")) {
     site.retryVetoes.push({ tally: site.refusals.named("unsafeWrite"), allows: () => retry.unsafeWrites === "retry" });
   }

@@ -40,16 +40,18 @@ export class RetryAfterHeaders {
   }
 
   /** Shows the header of each answer to the site's retry strategies. */
-  readAt(site: CallSite): void {
+  readAt(site: CallSite, travelUs: Micros): void {
     site.settled.push((_call, _request, outcome) => {
       const header = outcome >> RETRY_AFTER_SHIFT;
-      if (header > 0) site.retry.retryAfterUs = this.waitUs(this.specs[header - 1]);
+      if (header > 0) site.retry.retryAfterUs = this.waitUs(this.specs[header - 1], travelUs);
     });
   }
 
-  private waitUs(spec: RetryAfterSpec): Micros {
+  private waitUs(spec: RetryAfterSpec, travelUs: Micros): Micros {
     if (typeof spec === "number") return spec;
     const { nowUs } = this.world.queue;
-    return spec.every === undefined ? Math.max(0, (spec.at as Micros) - nowUs) : spec.every - (nowUs % spec.every);
+    // The server named the period's end as it stood when the answer left.
+    const { every = 0, at = (Math.floor(Math.max(0, nowUs - travelUs) / every) + 1) * every } = spec;
+    return Math.max(0, at - nowUs);
   }
 }

@@ -22,6 +22,8 @@ export class Users {
   /** Operations that ended within the SLO, and those that ended outside it. */
   endedGood = 0;
   endedBad = 0;
+  /** The earliest start among the latter, since whoever reads it last reset it. */
+  earliestBadStartUs = Infinity;
   private readonly world: World;
   private readonly sloLatencyUs: Micros;
   /** The marks that a good outcome may carry. */
@@ -80,7 +82,10 @@ export class Users {
     if ((outcome & ~this.acceptedMarks) === OK && nowUs - startedAtUs <= this.sloLatencyUs) {
       this.goodBySecond[(startedAtUs / SECOND) & (this.goodBySecond.length - 1)]++;
       this.endedGood++;
-    } else this.endedBad++;
+    } else {
+      this.endedBad++;
+      if (startedAtUs < this.earliestBadStartUs) this.earliestBadStartUs = startedAtUs;
+    }
   }
 
   /** Call once, when the run has stopped. */

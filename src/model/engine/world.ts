@@ -47,6 +47,9 @@ export class World extends PartOwner {
   /** Each says how far an instance that is down has to go, summed over instances; 0 when none is. */
   readonly recoveryDeficits: (() => number)[] = [];
 
+  /** When an instance last went down; -1 if none has. */
+  lastFallAtUs: Micros = -1;
+
   readonly marks: Mark[] = [];
   readonly breakerChanges: BreakerChange[] = [];
   readonly instanceGrids: Record<string, InstanceGrid> = {};

@@ -7,15 +7,17 @@ import type { World } from "../engine/world.js";
 import { endOf } from "../faults/schedule.js";
 import { amplification } from "../service/report.js";
 
+const REMEMBERED_SECONDS = 64;
+
 /**
  * The incident runs from the first troubled second to the last: those in which a fault is active, an instance is
- * down, or clearly more operations end badly than the SLO allows.
+ * down, or clearly more operations end badly than the SLO allows. In that last case it began when they did.
  */
 export class Incident {
   span: Span | null = null;
   private readonly world: World;
   /** Each service's attempts and demand, in pairs: as the incident began, and as it last stood. */
-  private readonly atStart: Float64Array;
+  private atStart: Float64Array;
   private readonly atEnd: Float64Array;
 
   constructor(world: World) {
@@ -24,6 +26,8 @@ export class Incident {
     this.world = world;
     this.atStart = new Float64Array(world.services.size * 2);
     this.atEnd = new Float64Array(world.services.size * 2);
+    // The same at the start of each recent second, until the incident begins.
+    const recent = Array.from({ length: REMEMBERED_SECONDS }, () => this.atStart);
     const [newGood, newBad] = [growthOf(() => users.endedGood), growthOf(() => users.endedBad)];
 
     world.secondEnded.push((lengthUs) => {
@@ -31,13 +35,25 @@ export class Incident {
       const fromUs = untilUs - lengthUs;
       const bad = newBad();
       const allowed = (bad + newGood()) * (1 - slo.success);
-      const down = world.recoveryDeficits.some((deficit) => deficit() > 0);
-      const troubled =
-        down ||
-        bad > allowed + 3 * Math.sqrt(allowed * slo.success) + 1e-9 ||
+      const badFromUs = users.earliestBadStartUs;
+      users.earliestBadStartUs = Infinity;
+      const broken =
+        world.recoveryDeficits.some((deficit) => deficit() > 0) ||
         faults.some((fault) => fault.at < untilUs && (endOf(fault) > fromUs || fault.at >= fromUs));
-      if (troubled) this.span = { from: this.span?.from ?? fromUs / SECOND, until: untilUs / SECOND };
-      if (troubled || !this.span) this.note(troubled ? this.atEnd : this.atStart);
+      if (broken || bad > allowed + 3 * Math.sqrt(allowed * slo.success) + 1e-9) {
+        let from = this.span?.from;
+        if (from === undefined) {
+          from = Math.floor((broken ? fromUs : badFromUs) / SECOND);
+          if (fromUs / SECOND - from >= REMEMBERED_SECONDS) from = 0;
+          else this.atStart = recent[from % REMEMBERED_SECONDS];
+        }
+        this.span = { from, until: untilUs / SECOND };
+        this.note(this.atEnd);
+      } else if (!this.span) {
+        const place = Math.ceil(untilUs / SECOND) % REMEMBERED_SECONDS;
+        if (recent[place] === this.atStart) recent[place] = new Float64Array(this.atStart.length);
+        this.note(recent[place]);
+      }
     });
   }
 

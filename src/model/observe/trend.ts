@@ -32,6 +32,9 @@ export class Trend {
 
   get ending(): Ending {
     if (this.faultActive) return "fault-active";
+    const { lastFallAtUs, scenario } = this.world;
+    // Instances that keep crashing rise and fall by turns, which is no trend.
+    if (lastFallAtUs > (2 * this.faultsEndUs + scenario.duration) / 3) return "stuck";
     const [, earlier, later] = this.thirds;
     const measure = this.recoveryDeficit() > 0 ? "deficit" : "backlog";
     const before = earlier[measure] / earlier.seconds;

@@ -76,6 +76,7 @@ export class Outages {
   /** New arrivals get `answer` until every `begin` has had its `end`. */
   begin(instance: number, answer: Outcome): void {
     const { queue } = this.service.world;
+    this.service.world.lastFallAtUs = queue.nowUs;
     this.causes[instance]++;
     this.answer[instance] = answer;
     if (!this.down.has(instance)) this.downSinceUs[instance] = queue.nowUs;
