@@ -72,7 +72,7 @@ variants:
   # The other four keep trying with waits that double from 100 ms to 30 s, so nobody sees an error or presses Pay
   # again. They differ only in jitter.
 
-  # Without jitter the 10,000 stay in step, and each wave undoes 20 s of progress.
+  # Without jitter the 10,000 stay in step, and each wave undoes up to 20 s of progress.
   no-jitter:
     clients.*.calls.payments.retry:
       { attempts: unlimited, backoff: &doubling { kind: exponential, base: 100ms, cap: 30s }, jitter: none }
