@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { addCommand, SCENARIO_ARGUMENT } from "../command.js";
+
+const SHARED = ["variant", "set", "plugin", "seed", "seeds", "jobs", "json"] as const;
+
+export function addRunCommands(program: Command): void {
+  addCommand(program, {
+    name: "run",
+    summary: "simulate a scenario, and say what its retries did",
+    argument: SCENARIO_ARGUMENT,
+    shared: SHARED,
+    defaultSeeds: 1,
+    examples: [
+      "run payment-outage",
+      "run payment-outage --variant full-jitter --seeds 10",
+      "run checkout.yaml --set services.payments.workers=80 --json",
+      "run checkout.yaml --watch",
+    ],
+    load: async () => (await import("./run.js")).runCommand,
+  }).option("--watch", "run again whenever the scenario is saved");
+
+  addCommand(program, {
+    name: "compare",
+    summary: "run variants, files or policies on the same seeds",
+    argument: ["<scenarios...>", "one scenario, for its variants, or several"],
+    shared: SHARED,
+    defaultSeeds: 10,
+    examples: [
+      "compare payment-outage",
+      "compare before.yaml after.yaml",
+      "compare checkout.yaml --jitter none,equal,full,decorrelated",
+      "compare checkout.yaml --budget --breaker",
+      "compare checkout.yaml --budget '{kind: tokens, size: 50, perSuccess: 0.1}'",
+    ],
+    load: async () => (await import("./compare.js")).compareCommand,
+  })
+    .option("--jitter <kinds>", "try these kinds of jitter, such as none,equal,full")
+    .option("--budget [yaml]", "try a retry budget: a usual one, or the one given")
+    .option("--breaker [yaml]", "try a circuit breaker, likewise");
+
+  addCommand(program, {
+    name: "check",
+    summary: "hold scenarios to their expect lines, as a CI gate",
+    argument: ["<paths...>", "scenario files, folders of them, or bundled names"],
+    shared: SHARED,
+    defaultSeeds: 10,
+    examples: ["check checkout.yaml", "check scenarios/ --seeds 50"],
+    load: async () => (await import("./check.js")).checkCommand,
+  });
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { RELEASE } from "../run/release.js";
+import { addExplainCommands } from "./commands/explain-commands.js";
+import { addRunCommands } from "./commands/run-commands.js";
+import { addSetupCommands } from "./commands/setup-commands.js";
+import { addStackCommands } from "./commands/stacks-commands.js";
+import { addStudyCommands } from "./commands/study-commands.js";
+import { EXIT_BAD_INPUT, EXIT_BUG, EXIT_DONE } from "./exit-codes.js";
+
+// A reader that has seen enough, such as head, is no failure: files are still written and the exit code stands.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  process.stderr.write(`error: cannot write to stdout: ${error.message}\n`);
+  process.exit(EXIT_BAD_INPUT);
+});
+process.stderr.on("error", () => {});
+
+const program = new Command("retrystorm")
+  .description("Simulates retry storms: whether a system recovers, and what its retries cost.")
+  .version(RELEASE)
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride()
+  .addHelpText(
+    "after",
+    `
+Examples:
+  retrystorm run payment-outage
+  retrystorm compare payment-outage --jitter none,equal,full,decorrelated
+  retrystorm init checkout.yaml
+  retrystorm check checkout.yaml
+
+Exit codes: 0 done, 1 a check failed, 2 bad input or a limit, 3 a bug.`,
+  );
+
+for (const add of [addRunCommands, addExplainCommands, addStudyCommands, addStackCommands, addSetupCommands]) {
+  add(program);
+}
+
+program.parseAsync().catch((error) => {
+  const fromCommander = String(error?.code).startsWith("commander.");
+  if (!fromCommander) console.error(error);
+  process.exitCode = !fromCommander ? EXIT_BUG : error.exitCode === 0 ? EXIT_DONE : EXIT_BAD_INPUT;
+});

@@ -1,0 +1,6 @@
+import { CSV_OUTPUT } from "./csv.js";
+import type { Output } from "./output.js";
+import { PAGE_OUTPUTS } from "./pages.js";
+import { TRACE_OUTPUTS } from "./trace.js";
+
+export const OUTPUTS: readonly Output[] = [CSV_OUTPUT, ...PAGE_OUTPUTS, ...TRACE_OUTPUTS];

@@ -1,0 +1,61 @@
+import type { Summary } from "../run/summary.js";
+import { amount, ranked } from "./findings/finding.js";
+import { formatMetric } from "./format.js";
+
+export interface KeyMetric {
+  readonly name: string;
+  /** In lower case, to fit in a sentence. */
+  readonly label: string;
+}
+
+/** The few metrics that tell these results' story, the weightiest first. Features that none uses are left out. */
+export function keyMetrics(summaries: readonly Summary[]): KeyMetric[] {
+  const positive = (name: string): boolean => summaries.some((summary) => amount(summary, name) > 0);
+  const defined = (name: string): boolean => summaries.some(({ metrics }) => typeof metrics[name] === "number");
+  const worst = (section: string, metric: string): string | undefined =>
+    summaries
+      .flatMap((summary) => ranked(summary, section, metric))
+      .find((name) => positive(`${section}.${name}.${metric}`));
+  const [service, queue] = [worst("services", "downtime"), worst("queues", "peakBacklog")];
+  const hasUsers = positive("operations");
+  const rows: (readonly [name: string, label: string, wanted: boolean])[] = [
+    ["effectiveDowntime", "user downtime", true],
+    [`services.${service}.downtime`, `${service} downtime`, service !== undefined],
+    ["successRate", "success rate", hasUsers],
+    ["usersWithErrors", "users with errors", positive("usersWithErrors")],
+    [`queues.${queue}.drainTime`, "drain time", queue !== undefined],
+    [`queues.${queue}.peakBacklog`, "peak backlog", queue !== undefined],
+    [`queues.${queue}.deadLetters`, "dead letters", positive(`queues.${queue}.deadLetters`)],
+    ["duplicates", "duplicates", worst("services", "commits") !== undefined],
+    ["cost", "cost", positive("cost")],
+    ["amplification", "amplification", true],
+    ["peakRate", "peak rate", true],
+    ["wastedWork", "wasted work", summaries.some((summary) => amount(summary, "wastedWork") >= 0.001)],
+    [hasUsers ? "latency.p99" : `queues.${queue}.latency.p99`, "p99 latency", true],
+  ];
+  return rows.filter(([name, , wanted]) => wanted && defined(name)).map(([name, label]) => ({ name, label }));
+}
+
+/** A mean for a table: "≥" if it was cut short, "±" its 95% interval, and how many seeds define it if not all. */
+export function formatEstimate({ metrics, intervals, lowerBounds, partial, seeds }: Summary, name: string): string {
+  const mean = metrics[name] ?? null;
+  if (mean === null) return formatMetric(name, mean);
+  const [low, high] = intervals[name] ?? [mean, mean];
+  const halfWidth = Number(Math.max(mean - low, high - mean).toPrecision(2));
+  return (
+    `${lowerBounds.includes(name) ? "≥" : ""}${formatMetric(name, mean)}` +
+    (halfWidth > Math.abs(mean) * 1e-9 ? ` ±${formatMetric(name, halfWidth)}` : "") +
+    (name in partial ? ` (${partial[name]}/${seeds.length})` : "")
+  );
+}
+
+/** Explains the marks that `formatEstimate` puts on these metrics, and no others. */
+export function estimateLegend(summaries: readonly Summary[], names: readonly string[]): string[] {
+  const cells = summaries.flatMap((summary) => names.map((name) => formatEstimate(summary, name))).join();
+  const marks = [
+    ["±", "± is the 95% interval of the mean."],
+    ["≥", "≥ marks what the end of the run cut short."],
+    ["(", "(k/n) is a mean over the k seeds that define it."],
+  ];
+  return marks.filter(([mark]) => cells.includes(mark)).map(([, sentence]) => sentence);
+}

@@ -1,0 +1,73 @@
+import type { Comparison, ComparisonEntry } from "../run/compare.js";
+import type { SimulationResult } from "../run/simulate.js";
+import { breakerFindings, refusalFindings } from "./findings/defences.js";
+import { describeSplit, headlineOf, seedsDown } from "./findings/ending.js";
+import { type Finding, finding, spoken, type Tone, type Verdict } from "./findings/finding.js";
+import { loadFindings, shardFindings, wasteFindings } from "./findings/load.js";
+import { alertFindings, billFindings, duplicateFindings, logFindings, queueFindings } from "./findings/side-effects.js";
+import { outageFindings, retryFindings, userFindings } from "./findings/users.js";
+import { listOf } from "./format.js";
+import { type KeyMetric, keyMetrics } from "./key-metrics.js";
+
+export type { Finding, Tone, Verdict };
+
+/** Each says nothing unless the scenario gives it something to say. */
+const TOPICS: readonly ((result: SimulationResult) => Finding[])[] = [
+  (result) => finding("Split", describeSplit(result)),
+  retryFindings,
+  outageFindings,
+  userFindings,
+  queueFindings,
+  duplicateFindings,
+  billFindings,
+  loadFindings,
+  shardFindings,
+  wasteFindings,
+  refusalFindings,
+  breakerFindings,
+  logFindings,
+  alertFindings,
+];
+
+export function verdictOf(result: SimulationResult): Verdict {
+  return { ...headlineOf(result), findings: TOPICS.flatMap((topic) => topic(result)) };
+}
+
+/** Names the leaders on the weightiest metric that has any, and where others do better than they. */
+export function comparisonVerdict({ entries, best, seeds, notes }: Comparison): Verdict {
+  const metrics = keyMetrics(entries);
+  const [first, ...rest] = metrics.filter(({ name }) => name in best);
+  const leadersOn = ({ name }: KeyMetric): ComparisonEntry[] =>
+    entries.filter(({ label }) => best[name].includes(label));
+  const lead = (metric: KeyMetric, rival: ComparisonEntry): string => {
+    const leaders = leadersOn(metric);
+    const values = [...new Set(leaders.map((entry) => spoken(entry, metric.name)))];
+    const against = `${spoken(rival, metric.name)} for ${rival.label}`;
+    return `${listOf(best[metric.name])} (${listOf(values)}), against ${against}.`;
+  };
+  const neverUp = entries.filter((entry) => seedsDown(entry) === seeds.length).map(({ label }) => label);
+  const caveats = [
+    ...finding("Down", neverUp.length > 0 && `Did not recover in any seed: ${listOf(neverUp, 8)}.`),
+    ...entries.flatMap((entry) => finding("Split", describeSplit(entry) && `${entry.label}: ${describeSplit(entry)}`)),
+    ...finding("Added", ...notes),
+  ];
+  if (!first) {
+    const headline =
+      seeds.length > 1
+        ? "No clear best: nothing leads by more than chance."
+        : "One seed cannot tell a real difference from chance.";
+    return { tone: "unknown", headline, findings: caveats };
+  }
+  const winners = leadersOn(first);
+  const rival = entries.find((entry) => !winners.includes(entry) && typeof entry.metrics[first.name] === "number");
+  const tradeOffs = rest
+    .filter((metric) => leadersOn(metric).every((entry) => !winners.includes(entry)))
+    .slice(0, 2)
+    .flatMap((metric) => finding("But", `Best on ${metric.label}: ${lead(metric, winners[0])}`));
+  const level = metrics.slice(0, metrics.indexOf(first)).map(({ label }) => label);
+  return {
+    tone: winners.some((entry) => seedsDown(entry) > 0) ? "bad" : "good",
+    headline: `Best on ${first.label}: ${lead(first, rival as ComparisonEntry)}`,
+    findings: [...tradeOffs, ...finding("Level", level.length > 0 && `No clear best on ${listOf(level)}.`), ...caveats],
+  };
+}
