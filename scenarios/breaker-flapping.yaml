@@ -46,7 +46,7 @@ variants:
       - clients.app.calls.service.breaker.opens == 1
       - effectiveDowntime < 20s
 
-  # Staying open until the service is warm enough works too, if you know how long that takes. It serves nobody meanwhile.
+  # Staying open until the service is warm enough works too, if you know how long that takes.
   longer-open:
     clients.app.calls.service.breaker.openFor: 17s
     expect:

@@ -2,7 +2,7 @@
 #
 # A Kafka consumer works through its partition in order, so while it retries one message, all those behind it wait.
 # Two things fail here: one message in 200 is poison and will never work, and the service that the consumers call is
-# down for 3 minutes. As written, a message is tried five times in place over 15 s and then goes to the dead-letter topic.
+# down for 3 minutes. As written, a message is tried five times in place over 15 s and is then dead-lettered.
 version: 1
 name: kafka-retry-topics
 description: >

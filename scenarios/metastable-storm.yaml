@@ -1,9 +1,9 @@
 # A failure that feeds itself.
 #
-# The server can do 1,000 requests a second and is asked for 800. It runs slowly for 5 s, and a queue builds up. Once the
-# wait passes the callers' 1 s timeout, every attempt times out and is retried, which makes 3,200 a second. The server
-# does not know that those callers have left, so it works flat out on answers that nobody reads. The slowdown is long
-# over, and the storm goes on for as long as you care to simulate.
+# The server can do 1,000 requests a second and is asked for 800. It runs slowly for 5 s, and a queue builds up. Once
+# the wait passes the callers' 1 s timeout, every attempt times out and is retried, which makes 3,200 a second. The
+# server does not know that those callers have left, so it works flat out on answers that nobody reads. The slowdown is
+# long over, and the storm goes on for as long as you care to simulate.
 version: 1
 name: metastable-storm
 description: >

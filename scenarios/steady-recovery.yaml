@@ -4,7 +4,7 @@
 # second with four attempts each are 2,000 attempts a second, however the waits are drawn. Only sending fewer helps.
 #
 # The numbers can be checked by hand. The provider absorbs 1,000 attempts a second, and each of the other 1,000 undoes
-# 0.75 ms of progress. So it gains 0.25 s each second, and 45 s of recovery takes 180 s, give or take 10 s from seed to seed.
+# 0.75 ms of progress. So it gains 0.25 s each second, and 45 s of recovery takes 180 s, give or take 10 s by seed.
 version: 1
 name: steady-recovery
 description: >
