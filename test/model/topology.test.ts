@@ -106,6 +106,11 @@ describe("who owns the retries", () => {
     expect([attempts(false), attempts(true)]).toEqual([1, 2]);
   });
 
+  test("a layer that outlives its caller makes all its attempts", () => {
+    const call = "timeout: 25ms, retry: {attempts: 2}, via: {sidecar: {retry: {attempts: 9}, outlivesCaller: true}}";
+    expect(hopMetrics({ call, service: "errorRate: 100%" }).attempts).toBe(18);
+  });
+
   test("an outer timeout ends the layer under it", () => {
     const call = "timeout: 25ms, retry: {attempts: 2}, via: {sidecar: {retry: {attempts: 100}}}";
     expect(hopMetrics({ call, service: "errorRate: 100%" }).attempts).toBe(6);

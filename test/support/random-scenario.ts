@@ -93,7 +93,9 @@ export function randomScenario(seed) {
         ...(fansOut
           ? { route: "all", join: pick("all", "quorum", "best-effort") }
           : { route: pick("round-robin", "random", "least-busy") }),
-        ...maybe(0.25, () => ({ via: { sidecar: { ...layer(scopes), proxy: random() < 0.5 } } })),
+        ...maybe(0.25, () => ({
+          via: { sidecar: { ...layer(scopes), proxy: random() < 0.5, outlivesCaller: random() < 0.3 } },
+        })),
         ...maybe(fansOut || to === "q" ? 0 : 0.25, () => ({
           ejection: { failures: 2, for: "300ms", maxShare: "70%" },
         })),

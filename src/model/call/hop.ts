@@ -57,7 +57,8 @@ export function buildHop(
   for (const { path, layer } of layers.slice(1).reverse()) {
     const relay = new Relay(world, path, link, layer.proxy);
     sites.unshift(relay.inner);
-    link = relay.link;
+    // The layers share a process or a machine, so no time passes between them.
+    link = { target: relay, network: undefined, cancels: !layer.outlivesCaller };
   }
   const outer = new CallSite(world, caller.path, link, join ? (row, outcome) => join.branchEnded(row, outcome) : ended);
   sites.unshift(outer);

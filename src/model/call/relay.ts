@@ -26,11 +26,6 @@ export class Relay implements Target {
     );
   }
 
-  /** The layers share a process or a socket, so no time passes between them, and the inner sees the outer leave. */
-  get link(): Link {
-    return { target: this, network: undefined, cancels: true };
-  }
-
   receive(request: RequestId): void {
     const { requests, calls } = this.world;
     requests.phase[request] = CALLING;

@@ -43,6 +43,7 @@ export interface LayerSpec extends GateSpecs {
   deadline: Micros;
   retry: RetrySpec;
   proxy: boolean;
+  outlivesCaller: boolean;
   hedge?: { after: Micros; attempts: number; on: string[] } | null;
 }
 
@@ -179,6 +180,11 @@ export function callerKeys(strategies: Strategies, extraKeys: Keys): CallerKeys 
       flag,
       false,
       "For a layer under via: it answers with HTTP, so its timeout is a 504 above it, and its other failures a 503.",
+    ),
+    outlivesCaller: defaulted(
+      flag,
+      false,
+      "For a layer under via: it goes on retrying after the layer above has left.",
     ),
     ...gateKeys(strategies),
     ...extraKeys,
