@@ -27,6 +27,7 @@ import {
 } from "./retry-after/reactions.js";
 import type { BackoffStrategy, BreakerStrategy, GateStrategy, JitterStrategy } from "./strategy.js";
 import { adaptiveThrottle } from "./throttle/adaptive.js";
+import { cubicThrottle } from "./throttle/cubic.js";
 
 /** Every kind that a scenario may name, by family. */
 export interface Strategies {
@@ -56,5 +57,5 @@ export const BUILT_IN_STRATEGIES: Strategies = {
   retryAfters: [ignoreRetryAfter, obeyRetryAfter, jitterRetryAfter, longerOfRetryAfter],
   budgets: [ratioBudget, tokenBudget, concurrencyBudget, grpcBudget, guardBudget],
   breakers: [consecutiveBreaker, rateBreaker],
-  throttles: [adaptiveThrottle],
+  throttles: [adaptiveThrottle, cubicThrottle],
 };

@@ -43,4 +43,14 @@ const before2026: Preset = {
   },
 };
 
-export const AWS_PRESETS: readonly Preset[] = [standard, before2026];
+const adaptive: Preset = {
+  ...standard,
+  name: "aws-sdk-adaptive",
+  summary: "AWS SDK for JavaScript v3, adaptive mode: standard mode, and a limit on the send rate after a 429",
+  source: "@smithy/core: AdaptiveRetryStrategy, DefaultRateLimiter",
+  evidence: "read",
+  notModelled: [...standard.notModelled, "Which of several waiting attempts gets the next send token."],
+  policy: { ...standard.policy, throttle: { kind: "cubic" } },
+};
+
+export const AWS_PRESETS: readonly Preset[] = [standard, before2026, adaptive];

@@ -15,6 +15,7 @@ export const envoy = {
     retry: { attempts: 2, on: ["5xx", "timeout", "connection"], ...ENVOY_WAITS },
     budget: { kind: "concurrency", ratio: "0%", min: 3 },
     bulkhead: { limit: 1024 },
+    proxy: true,
   },
 } satisfies Preset;
 
@@ -30,7 +31,7 @@ export const istio = {
     "A reset after the request was sent is not retried, but here it counts as a failed connection.",
     "The receiving sidecar's own retries, least-request balancing, and the 10s connect timeout.",
   ],
-  policy: { retry: { attempts: 3, on: ["connection"], ...ENVOY_WAITS, instance: "next" } },
+  policy: { retry: { attempts: 3, on: ["connection"], ...ENVOY_WAITS, instance: "other" }, proxy: true },
 } satisfies Preset;
 
 export const linkerd = {
@@ -43,6 +44,7 @@ export const linkerd = {
   policy: {
     retry: { attempts: "unlimited", on: ["5xx"] },
     budget: { kind: "ratio", ratio: "20%", window: "10s", floor: "10/s", earnedBy: "answer" },
+    proxy: true,
   },
 } satisfies Preset;
 
@@ -60,6 +62,7 @@ export const linkerdAnnotations = {
       backoff: { kind: "exponential", base: "25ms", cap: "250ms" },
       jitter: { kind: "bounded", above: "100%", max: "250ms" },
     },
+    proxy: true,
   },
 } satisfies Preset;
 

@@ -28,6 +28,7 @@ const nginx: Preset = {
     timeout: "1m",
     retry: { on: ["timeout", "connection"], instance: "next" },
     breaker: { kind: "consecutive", failures: 1, openFor: "10s", scope: "target" },
+    proxy: true,
   },
   adapt: {
     says:
@@ -54,6 +55,7 @@ const haproxy: Preset = {
       backoff: { kind: "by-status", base: "0s", factor: 1, after: ["connection"], baseAfter: "1s" },
       instance: "same",
     },
+    proxy: true,
   },
 };
 
