@@ -6,7 +6,8 @@ import { CALLING, type RequestId } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 import { OpenCalls } from "../lineage/open-calls.js";
 
-function asHttp(outcome: Outcome): Outcome {
+/** What a proxy answers when its own call ended like this. */
+export function asHttp(outcome: Outcome): Outcome {
   const status = statusOf(outcome);
   const http = status === TIMEOUT ? 504 : status === REFUSED || status === CONNECTION_FAILURE ? 503 : status;
   return outcome - status + http;

@@ -71,6 +71,8 @@ export class CallSite {
   readonly settled: Listener[] = [];
   /** (call, wait in microseconds) */
   readonly retryGranted: Listener[] = [];
+  /** (call, microseconds): an attempt is held back. */
+  readonly held: Listener[] = [];
   /** (call, outcome) */
   readonly closed: Listener[] = [];
   readonly refused: ((call: CallId, reason: string, stage: "attempt" | "retry") => void)[] = [];
@@ -184,8 +186,10 @@ export class CallSite {
   private heldBack(call: CallId): boolean {
     let holdUs = 0;
     for (const hold of this.holds) holdUs = Math.max(holdUs, hold(call));
-    if (holdUs > 0) this.calls.timer[call] = this.queue.after(holdUs, this.holdEnd, call);
-    return holdUs > 0;
+    if (holdUs === 0) return false;
+    this.calls.timer[call] = this.queue.after(holdUs, this.holdEnd, call);
+    if (this.held.length > 0) notify(this.held, call, holdUs);
+    return true;
   }
 
   private send(call: CallId): void {

@@ -79,6 +79,8 @@ export class Service extends PartOwner implements Target {
   readonly started: Listener[] = [];
   /** (request, instance, outcome), after its worker is freed and before the next request takes it */
   readonly finished: Listener[] = [];
+  /** (request, what the caller is told), however the request ended */
+  readonly answered: Listener[] = [];
   /** (instance): it has come back, or is new */
   readonly cameUp: Listener[] = [];
   /** () after `instances` changes */
@@ -265,6 +267,7 @@ export class Service extends PartOwner implements Target {
   private answer(request: RequestId, outcome: Outcome): void {
     const told = this.replyFilters.length > 0 ? this.filtered(request, outcome) : outcome;
     if (statusOf(told) === OK && this.requests.call[request] !== NONE) this.usefulAnswers++;
+    if (this.answered.length > 0) notify(this.answered, request, told);
     this.world.sites[this.requests.origin[request]].reply(request, told);
   }
 

@@ -36,6 +36,12 @@ export class World extends PartOwner {
   readonly rootOpened: Listener[] = [];
   /** (operation, outcome) */
   readonly operationEnded: Listener[] = [];
+  /** (message, the index of its queue in the scenario) */
+  readonly messageAdmitted: Listener[] = [];
+  /** (delivery, 1 if its handler succeeded) */
+  readonly deliveryEnded: Listener[] = [];
+  /** (message, COMPLETED, DEAD_LETTER or EXPIRED) */
+  readonly messageEnded: Listener[] = [];
   /** (request) */
   readonly requestClosed: Listener[] = [];
   /** These run between events, with the stretch's length in microseconds; only the last can be short. */

@@ -11,6 +11,7 @@ import type { Topology } from "../call/hop.js";
 import { buildCalls } from "../call/plan.js";
 import type { Target } from "../engine/call-site.js";
 import { Demand } from "../engine/demand.js";
+import { notify } from "../engine/hooks.js";
 import { statusOf } from "../engine/outcome.js";
 import { HELD, INHERITED, REPEAT, type RequestId } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
@@ -21,6 +22,8 @@ import type { Delivery, MessageId } from "./delivery.js";
 import { type QueueSpec, queueStyles } from "./spec.js";
 
 const [GONE, IN_BACKLOG, AWAITING_REDRIVE] = [0, 1, 2];
+/** How a message leaves the backlog. */
+export const [COMPLETED, DEAD_LETTER, EXPIRED] = [0, 1, 2];
 
 /** Columns that all queues share. */
 class MessageColumns {
@@ -47,6 +50,7 @@ export class Broker implements Target, Sink {
   /** Producers are not told apart. */
   readonly instances = 1;
   private readonly counts = { produced: 0, completed: 0, deadLetters: 0, expired: 0, deliveries: 0, redriven: 0 };
+  private readonly index: number;
   private firstDeliveries = 0;
   private readonly rows: MessageColumns["columns"];
   private readonly backlog: Backlog;
@@ -60,13 +64,14 @@ export class Broker implements Target, Sink {
     this.world = world;
     this.path = ["queues", name];
     this.spec = spec;
+    this.index = Object.keys(world.scenario.queues).indexOf(name);
     this.demand = new Demand(world.queue);
     this.rows = world.part(MessageColumns).columns;
     this.latency = world.sampler(spec.latency, [...this.path, "latency"]);
     this.style = strategyFor(queueStyles(world.strategies), spec).create(spec, this);
     this.backlog = new Backlog(world, this.path, spec.retention, this.style.ready, (message) => {
       this.counts.expired++;
-      this.retire(message, GONE);
+      this.retire(message, GONE, EXPIRED);
     });
     if (spec.redrive) this.scheduleRedrive(spec.redrive.at, spec.redrive.rate);
     this.report();
@@ -130,14 +135,14 @@ export class Broker implements Target, Sink {
   complete(message: MessageId): void {
     this.counts.completed++;
     this.timeToComplete.record(this.world.queue.nowUs - this.world.requests.startedAtUs[message]);
-    this.retire(message, GONE);
+    this.retire(message, GONE, COMPLETED);
   }
 
   deadLetter(message: MessageId): void {
     const awaitsRedrive = this.world.queue.nowUs < (this.spec.redrive?.at ?? 0);
     if (awaitsRedrive) this.toRedrive.push(message);
     this.counts.deadLetters++;
-    this.retire(message, awaitsRedrive ? AWAITING_REDRIVE : GONE);
+    this.retire(message, awaitsRedrive ? AWAITING_REDRIVE : GONE, DEAD_LETTER);
   }
 
   private produce(flags: number, publisher: RequestId): void {
@@ -147,7 +152,8 @@ export class Broker implements Target, Sink {
 
   /** `original` is the dead letter that it is a copy of, or NONE. */
   private admit(message: MessageId, original: MessageId): void {
-    const { rows } = this;
+    const { rows, world } = this;
+    if (world.messageAdmitted.length > 0) notify(world.messageAdmitted, message, this.index);
     rows.state[message] = IN_BACKLOG;
     rows.deliveries[message] = rows.handlers[message] = 0;
     rows.message[message] = original;
@@ -155,7 +161,8 @@ export class Broker implements Target, Sink {
     this.style.enqueue(message);
   }
 
-  private retire(message: MessageId, state: number): void {
+  private retire(message: MessageId, state: number, fate: number): void {
+    if (this.world.messageEnded.length > 0) notify(this.world.messageEnded, message, fate);
     this.style.withdraw(message);
     this.backlog.remove(message);
     this.rows.state[message] = state;
@@ -173,6 +180,7 @@ export class Broker implements Target, Sink {
       rows.deliveries[delivery],
       world.requests.instance[delivery],
     ];
+    if (world.deliveryEnded.length > 0) notify(world.deliveryEnded, delivery, succeeded ? 1 : 0);
     world.closeRequest(delivery);
     this.style.handled(message, consumer, number, succeeded);
     rows.handlers[message]--;
