@@ -15,14 +15,12 @@ duration: 4m
 
 clients:
   storage:
-    # Healthy, a server asks every 10 s or so: 100 requests a second. Failing, every 3 s or less: over 330.
+    # Healthy, a server asks every 10 s or so: 100 requests a second. Failing, every 3 s or less: about 300.
     traffic: [{ kind: closed, users: 1000, think: { kind: uniform, min: 5s, max: 15s } }]
-    # A server cannot do without the answer, so it never gives up.
-    resubmit: { after: 1s }
     calls:
       metadata:
         timeout: 2s
-        retry: { attempts: 3, backoff: { kind: fixed, base: 1s } }
+        retry: { attempts: 20, backoff: { kind: fixed, base: 1s } }
 
 services:
   # 150 requests a second.
@@ -35,14 +33,14 @@ faults:
   - { kind: blackhole, target: metadata, at: 20s, for: 10s }
 
 actions:
-  - &pause { kind: throttle, target: metadata, at: 2m, for: 20s, admit: 0% }
-  - &capacity { kind: scale, target: metadata, at: 2m10s, workers: 60 }
+  - &pause { kind: throttle, target: metadata, at: 2m, for: 10s, admit: 0% }
+  - &capacity { kind: scale, target: metadata, at: 2m, workers: 50 }
 
 expect:
   - recovered == 1
-  - recoveredAt > 2m15s
-  - recoveredAt < 2m35s
-  - effectiveDowntime > 110s
+  - recoveredAt > 2m
+  - recoveredAt < 2m15s
+  - effectiveDowntime > 95s
 
 variants:
   # Left alone, it never ends.
@@ -52,12 +50,12 @@ variants:
       - recovered == 0
       - effectiveDowntime > 3m30s
 
-  # The pause empties the queue, but all 1,000 servers come back together and fill it again.
+  # The pause empties the queue, but most of the servers come back together and fill it again.
   pause-only:
     actions: [*pause]
     expect: *stuck
 
-  # Twice the capacity is still less than the storm asks for, so the queue stays full of requests that have timed out.
+  # 250 requests a second is still less than the storm asks for, so the queue of timed-out requests never clears.
   capacity-only:
     actions: [*capacity]
     expect: *stuck

@@ -14,6 +14,7 @@ description: >
   A contended transaction is retried up to 500 times with no wait, and the storm outlives its trigger until the limit
   is cut. It follows Square's outage of March 2017, with fitted numbers.
 duration: 2m
+slo: { success: 80% } # even on a good day, one first attempt in twenty loses its race
 
 clients:
   logins:
@@ -25,12 +26,12 @@ clients:
 services:
   store:
     workers: unlimited
-    latency: 5ms
+    latency: 2ms
     latencyPerInFlight: 1ms
     contention: optimistic
 
 faults:
-  - { kind: slowdown, target: store, at: 10s, for: 10s, factor: 20 }
+  - { kind: slowdown, target: store, at: 10s, for: 10s, factor: 40 }
 
 actions:
   - { kind: policy, target: clients.logins.calls.store, at: 80s, retry: &few { attempts: 5, on: [409] } }
@@ -55,4 +56,4 @@ variants:
     clients.logins.calls.store.retry: *few
     expect:
       - recovered == 1
-      - recoveredAt < 28s
+      - recoveredAt < 32s

@@ -27,7 +27,7 @@ describe.each(names)("%s", (name) => {
     for (const part of [written, ...Object.values(written.variants)]) expect(part.expect.length).toBeGreaterThan(0);
   });
 
-  it("passes check with no warning, on expectations that tell its variants apart", { timeout: 120_000 }, async () => {
+  it("passes check with no warning, on expectations that tell its variants apart", async () => {
     const { cases } = await check([loaded], { seeds: loaded.scenario.seeds ?? 3, jobs: 1 });
     expect(cases).toHaveLength(1 + loaded.variantNames.length);
     const broken = cases.flatMap(({ label, expectations }) =>
