@@ -131,6 +131,16 @@ describe("protection", () => {
     expectWithin(metrics.succeeded / 20, (10 - 4000 * 0.001) / 0.009, 0.01);
   });
 
+  test("what an operator's throttle turns away costs the service no work, log line or money", () => {
+    const metrics = hopMetrics({
+      duration: "20s",
+      traffic: "kind: even, rate: 1000/s",
+      service: "workers: 2, rejectionCost: 3ms, logs: {}, billing: {perAttempt: 1}",
+      top: "actions: {kind: throttle, target: db, rate: 100/s}",
+    });
+    for (const name of ["succeeded", "logs.lines", "cost"]) expectWithin(metrics[name], 2010, 0.002);
+  });
+
   test("latencyPerInFlight counts the request itself", () => {
     const metrics = hopMetrics({ traffic: "kind: burst, count: 3", service: "latency: 1s, latencyPerInFlight: 100ms" });
     expect(metrics).toMatchObject({ "latency.mean": 1.2, "latency.max": 1.3 });

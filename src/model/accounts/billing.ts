@@ -6,7 +6,7 @@ import type { Problem } from "../../kernel/problem.js";
 import { SECOND } from "../../kernel/time.js";
 import { quotient, sum } from "../../metrics/arithmetic.js";
 import type { Metrics } from "../../metrics/run.js";
-import { NO_ANSWER } from "../engine/outcome.js";
+import { reachedService } from "../engine/outcome.js";
 import type { Service } from "../engine/service.js";
 import type { World } from "../engine/world.js";
 import type { ServiceSpec } from "../service/spec.js";
@@ -102,7 +102,7 @@ export function installBilling(service: Service): void {
     endsLessStartsUs[cause] += queue.nowUs;
   });
   if (billing.billRejected) {
-    service.turnedAway.push((request, _, outcome) => outcome !== NO_ANSWER && attempts[causeOf(world, request)]++);
+    service.turnedAway.push((request, _, outcome) => reachedService(outcome) && attempts[causeOf(world, request)]++);
   }
 
   function amount(prices: PriceSet, cause: number): number {

@@ -2,7 +2,7 @@ import { CANCELLED, OK } from "../../fields/status.js";
 import { defaulted, mapping, optional, required } from "../../fields/structure.js";
 import { count, positiveRate, size } from "../../fields/values.js";
 import { TokenBuckets } from "../../policy/token-buckets.js";
-import { NO_ANSWER, statusOf } from "../engine/outcome.js";
+import { reachedService, statusOf } from "../engine/outcome.js";
 import type { Service } from "../engine/service.js";
 import type { World } from "../engine/world.js";
 import { trackPeakRate } from "../observe/peak-rate.js";
@@ -62,7 +62,7 @@ export class ServiceLogs {
     const { linesPerAttempt, linesPerFailure, lineSize } = service.spec.logs as NonNullable<Service["spec"]["logs"]>;
     const pipeline = world.part(LogPipeline);
     const log = (request: number, _instance: number, outcome: number): void => {
-      if (outcome === NO_ANSWER) return;
+      if (!reachedService(outcome)) return;
       const failed = statusOf(outcome) !== OK && outcome !== CANCELLED;
       const kept = pipeline.write(linesPerAttempt + (failed ? linesPerFailure : 0), lineSize);
       this.keptBytes[causeOf(world, request)] += kept * lineSize;

@@ -1,7 +1,7 @@
 import { errorStatus } from "../../fields/status.js";
 import { TokenBuckets } from "../../policy/token-buckets.js";
 import { RetryAfterHeaders, retryAfterKey } from "../call/retry-after.js";
-import { PROCEED } from "../engine/outcome.js";
+import { IN_FRONT, PROCEED } from "../engine/outcome.js";
 import { defineFault, first, hooking, lasting } from "../faults/fault.js";
 
 const BUCKET_SECONDS = 0.1;
@@ -22,7 +22,7 @@ export const throttle = defineFault({
     const { world } = service;
     const random = world.random(path);
     const bucket = rate && new TokenBuckets(1, Math.max(1, rate * BUCKET_SECONDS), rate, world.queue);
-    const answer = status | world.part(RetryAfterHeaders).marksFor(retryAfter);
+    const answer = status | IN_FRONT | world.part(RetryAfterHeaders).marksFor(retryAfter);
     return hooking(
       first(service.arrivalScreens, {
         tally: service.rejections.named("throttle"),

@@ -1,5 +1,5 @@
 import { SECOND } from "../../kernel/time.js";
-import { NO_ANSWER } from "../engine/outcome.js";
+import { reachedService } from "../engine/outcome.js";
 import type { Service } from "../engine/service.js";
 
 /**
@@ -27,7 +27,7 @@ export function installRejectionCost(service: Service): void {
   }
 
   service.turnedAway.push((_, instance, outcome) => {
-    if (outcome !== NO_ANSWER && owed[instance] * costUs < service.workersEach * SECOND) owed[instance]++;
+    if (reachedService(outcome) && owed[instance] * costUs < service.workersEach * SECOND) owed[instance]++;
     pay(instance);
   });
   service.finished.push((_, instance) => pay(instance));
