@@ -1,10 +1,11 @@
-import { accessSync, constants, readFileSync, realpathSync, type Stats, statSync, writeFileSync } from "node:fs";
+import { accessSync, closeSync, constants, openSync, readFileSync, realpathSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../input/error.js";
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "its folder does not exist",
   ENOTDIR: "its folder does not exist",
+  EEXIST: "it exists already, and will not be overwritten",
   EACCES: "there is no permission",
   EPERM: "there is no permission",
   EROFS: "the disk is read-only",
@@ -14,7 +15,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 };
 
 /** Turns what the system says against writing a file into the user's error. */
-export function writing<Value>(file: string, write: () => Value): Value {
+function writing<Value>(file: string, write: () => Value): Value {
   try {
     return write();
   } catch (error) {
@@ -65,4 +66,13 @@ export async function writeWhole(file: string, text: string): Promise<void> {
   // The library takes a short write, as on a disk that fills up, for success. writeFileSync does not.
   const tmpfileCreated = (temporary: string): void => writeFileSync(temporary, text);
   writing(file, () => writeFileAtomic.sync(file, "", { tmpfileCreated }));
+}
+
+/** Like `writeWhole`, but only if nothing has the name. */
+export async function writeNew(file: string, text: string): Promise<void> {
+  writing(file, () => closeSync(openSync(file, "wx")));
+  await writeWhole(file, text).catch((error) => {
+    rmSync(file);
+    throw error;
+  });
 }

@@ -13,7 +13,7 @@ export function formatCount(value: number): string {
 export function formatSeconds(seconds: number): string {
   const size = Math.abs(seconds);
   if (size > 0 && size < 1) return `${formatCount(seconds * 1000)} ms`;
-  if (size < 1000) return `${formatCount(seconds)} s`;
+  if (size < 3600) return `${formatCount(seconds)} s`;
   return size < 3 * 3600 ? `${formatCount(seconds / 60)} min` : `${formatCount(seconds / 3600)} h`;
 }
 
@@ -59,14 +59,29 @@ export function formatMetric(name: string, value: number | null | undefined): st
   return formatValue(describeMetric(name)?.unit ?? "count", value);
 }
 
+/** "177 ±2.5 s": the half-width goes in the value's own unit, and is rounded up so that it never overstates precision. */
+export function formatWithMargin(unit: MetricUnit, value: number, halfWidth: number): string {
+  const text = unit === "flag" ? formatShare(value) : formatValue(unit, value);
+  const [, digits, suffix] = /^(-?\$?[\d,.]+)(.*)$/.exec(text) as RegExpExecArray;
+  const shown = Number(digits.replace(/[$,]/g, ""));
+  const prefixed = (unit === "seconds" || unit === "bytes") && value !== 0;
+  const margin = halfWidth * (suffix === "%" ? 100 : prefixed ? Number((shown / value).toPrecision(2)) : 1);
+  // As fine as the value's third digit, or a tenth of that if the margin would otherwise show as one step.
+  const step = Math.min(1, 10 ** (Math.floor(Math.log10(Math.abs(shown) || margin)) - 2));
+  const fine = margin < 10 * step && step >= 0.1 ? step / 10 : step;
+  const decimals = Math.min(20, Math.max(0, -Math.round(Math.log10(fine))));
+  const rounded = Math.ceil(margin / fine - 1e-9) * fine;
+  return `${digits} ±${rounded >= 100 ? formatCount(rounded) : rounded.toFixed(decimals)}${suffix}`;
+}
+
 /** "1 seed", "1,200 seeds". */
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
-/** "a", "a and b", "a, b and c", or past `most` items "a, b, c and 7 more". */
+/** "a", "a and b", "a, b and c", or well past `most` items "a, b, c and 7 more". */
 export function listOf(items: readonly string[], most = 3): string {
-  const shown = items.length > most ? [...items.slice(0, most), `${formatCount(items.length - most)} more`] : items;
+  const shown = items.length > most + 1 ? [...items.slice(0, most), `${formatCount(items.length - most)} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 

@@ -1,6 +1,7 @@
 import type { Summary } from "../run/summary.js";
 import { amount, ranked } from "./findings/finding.js";
-import { formatMetric } from "./format.js";
+import { describeMetric } from "../metrics/catalogue.js";
+import { formatMetric, formatWithMargin } from "./format.js";
 
 export interface KeyMetric {
   readonly name: string;
@@ -41,12 +42,10 @@ export function formatEstimate({ metrics, intervals, lowerBounds, partial, seeds
   const mean = metrics[name] ?? null;
   if (mean === null) return formatMetric(name, mean);
   const [low, high] = intervals[name] ?? [mean, mean];
-  const halfWidth = Number(Math.max(mean - low, high - mean).toPrecision(2));
-  return (
-    `${lowerBounds.includes(name) ? "≥" : ""}${formatMetric(name, mean)}` +
-    (halfWidth > Math.abs(mean) * 1e-9 ? ` ±${formatMetric(name, halfWidth)}` : "") +
-    (name in partial ? ` (${partial[name]}/${seeds.length})` : "")
-  );
+  const halfWidth = Math.max(mean - low, high - mean);
+  const unit = describeMetric(name)?.unit ?? "count";
+  const value = halfWidth > Math.abs(mean) * 1e-9 ? formatWithMargin(unit, mean, halfWidth) : formatMetric(name, mean);
+  return `${lowerBounds.includes(name) ? "≥" : ""}${value}${name in partial ? ` (${partial[name]}/${seeds.length})` : ""}`;
 }
 
 /** Explains the marks that `formatEstimate` puts on these metrics, and no others. */

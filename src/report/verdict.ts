@@ -1,3 +1,4 @@
+import { leaders } from "../run/best.js";
 import type { Comparison, ComparisonEntry } from "../run/compare.js";
 import type { SimulationResult } from "../run/simulate.js";
 import { breakerFindings, refusalFindings } from "./findings/defences.js";
@@ -40,8 +41,7 @@ export function comparisonVerdict({ entries, best, seeds, notes }: Comparison): 
   const leadersOn = ({ name }: KeyMetric): ComparisonEntry[] =>
     entries.filter(({ label }) => best[name].includes(label));
   const lead = (metric: KeyMetric, rival: ComparisonEntry): string => {
-    const leaders = leadersOn(metric);
-    const values = [...new Set(leaders.map((entry) => spoken(entry, metric.name)))];
+    const values = [...new Set(leadersOn(metric).map((entry) => spoken(entry, metric.name)))];
     const against = `${spoken(rival, metric.name)} for ${rival.label}`;
     return `${listOf(best[metric.name])} (${listOf(values)}), against ${against}.`;
   };
@@ -60,10 +60,15 @@ export function comparisonVerdict({ entries, best, seeds, notes }: Comparison): 
   }
   const winners = leadersOn(first);
   const rival = entries.find((entry) => !winners.includes(entry) && typeof entry.metrics[first.name] === "number");
-  const tradeOffs = rest
-    .filter((metric) => leadersOn(metric).every((entry) => !winners.includes(entry)))
+  const others = rest.filter((metric) => leadersOn(metric).every((entry) => !winners.includes(entry)));
+  const tradeOffs = others
+    .filter(({ name }, index) => others.findIndex((other) => String(best[other.name]) === String(best[name])) === index)
     .slice(0, 2)
-    .flatMap((metric) => finding("But", `Best on ${metric.label}: ${lead(metric, winners[0])}`));
+    .flatMap((metric) => {
+      const [pick, tied] = leaders(leadersOn(metric), first.name);
+      const ofThose = pick && !tied && `Of those, ${pick.label} is best on ${first.label} (${spoken(pick, first.name)}).`;
+      return finding("But", `Best on ${metric.label}: ${lead(metric, winners[0])}`, ofThose);
+    });
   const level = metrics.slice(0, metrics.indexOf(first)).map(({ label }) => label);
   return {
     tone: winners.some((entry) => seedsDown(entry) > 0) ? "bad" : "good",

@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import { InputError } from "../input/error.js";
 import { layersOf } from "../model/call/spec.js";
 import { edgesOf } from "../model/graph.js";
@@ -33,9 +34,8 @@ function everywhere(paths: readonly string[], key: string, value: unknown): Reco
   return Object.fromEntries(paths.map((path) => [`${path}.${key}`, value]));
 }
 
-/** As it would be written in flow YAML. */
-function inline(value: unknown): string {
-  return JSON.stringify(value).replaceAll('"', "").replace(/[:,]/g, "$& ");
+export function inlineYaml(value: unknown): string {
+  return stringify(value, { collectionStyle: "flow", lineWidth: 0 }).trim();
 }
 
 function retryingLayers(loaded: LoadedScenario, option: string): { path: string; backsOff: boolean }[] {
@@ -50,7 +50,7 @@ function withJitters(loaded: LoadedScenario, kinds: readonly string[]): Contende
   const layers = retryingLayers(loaded, "--jitter");
   const paths = layers.map(({ path }) => path);
   const bare = layers.filter(({ backsOff }) => !backsOff).map(({ path }) => path);
-  const note = `Jitter needs a backoff, so in the jitter rows the calls that had none use ${inline(USUAL.backoff)}.`;
+  const note = `Jitter needs a backoff, so in the jitter rows the calls that had none use ${inlineYaml(USUAL.backoff)}.`;
   return kinds.map((kind) => ({
     label: `jitter ${kind}`,
     scenario: loaded.with({
@@ -68,7 +68,7 @@ function withDefences(loaded: LoadedScenario, additions: Additions): Contender[]
       key === "budget"
         ? [retryingLayers(loaded, "--budget").map(({ path }) => path), "every call that retries"]
         : [edgesOf(loaded.scenario).map(({ path }) => path.join(".")), "every call"];
-    return { key, set: everywhere(calls, key, value), note: `The ${key} is ${inline(value)}, on ${where}.` };
+    return { key, set: everywhere(calls, key, value), note: `The ${key} is ${inlineYaml(value)}, on ${where}.` };
   });
   const alone = defences.map(({ key, set, note }) => ({ label: key, scenario: loaded.with({ set }), note }));
   if (defences.length < 2) return alone;

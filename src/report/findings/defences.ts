@@ -1,4 +1,4 @@
-import { highest } from "../../metrics/arithmetic.js";
+import { highest, sum } from "../../metrics/arithmetic.js";
 import type { CallInfo } from "../../run/result.js";
 import type { Sample } from "../../run/sample.js";
 import { formatCount, formatSeconds, formatShare, listOf, plural } from "../format.js";
@@ -7,26 +7,27 @@ import { amount, callName, type Finding, finding } from "./finding.js";
 const MOST_BREAKERS = 3;
 const MOST_CHANGES = 5;
 
-/** Counts by the reason that `pattern` finds at the end of a metric's name. */
-function byReason(sample: Sample, pattern: RegExp): string {
+/** Totals the metrics that end in a reason, which `pattern` captures. */
+function byReason(sample: Sample, pattern: RegExp, noun: string): string | undefined {
   const counts = new Map<string, number>();
   for (const [name, count] of Object.entries(sample.metrics)) {
     const reason = pattern.exec(name)?.[1];
     if (reason && count) counts.set(reason, (counts.get(reason) ?? 0) + count);
   }
-  return [...counts]
+  if (counts.size === 0) return undefined;
+  const reasons = [...counts]
     .sort(([, a], [, b]) => b - a)
-    .map(([reason, count]) => `${formatCount(count)} (${reason})`)
-    .join(", ");
+    .map(([reason, count]) => (counts.size > 1 ? `${reason} ${formatCount(count)}` : reason));
+  return `${plural(sum(counts.values()), noun)} (${reasons.join(", ")})`;
 }
 
 export function refusalFindings(sample: Sample): Finding[] {
-  const rejected = byReason(sample, /^services\.[^.]+\.rejected\.([^.]+)$/);
-  const refused = byReason(sample, /^[^.]+\.[^.]+\.calls\.[^.]+(?:\.via\.[^.]+)?\.refused\.([^.]+)$/);
+  const rejected = byReason(sample, /^services\.[^.]+\.rejected\.([^.]+)$/, "request");
+  const refused = byReason(sample, /^[^.]+\.[^.]+\.calls\.[^.]+(?:\.via\.[^.]+)?\.refused\.([^.]+)$/, "attempt");
   return finding(
     "Refused",
-    refused && `Callers held back attempts: ${refused}.`,
-    rejected && `Services turned requests away: ${rejected}.`,
+    refused && `Callers held back ${refused}.`,
+    rejected && `Services turned away ${rejected}.`,
   );
 }
 
@@ -34,15 +35,14 @@ export function refusalFindings(sample: Sample): Finding[] {
 function history({ timeline, runs, scenario }: Sample, call: CallInfo): string {
   const changes = timeline.breakerChanges.filter((change) => change.call === call.path);
   const single = new Set(changes.map((change) => `${change.callerInstance} ${change.targetInstance}`)).size === 1;
-  if (single && changes.length <= MOST_CHANGES) {
-    return `${callName(call)}: ${changes.map(({ state, at }) => `${state} at ${formatSeconds(at)}`).join(", ")}.`;
-  }
+  const told = changes.slice(0, MOST_CHANGES).map(({ state, at }) => `${state} at ${formatSeconds(at)}`);
+  if (single && changes.length <= MOST_CHANGES) return `${callName(call)}: ${told.join(", ")}.`;
   const openShare = timeline.series[`${call.path}.breaker.openShare`];
   const steps = openShare.findLastIndex((share) => Boolean(share)) + 1;
   const lastOpenSeconds = Math.min(scenario.durationSeconds, (steps + 1) * timeline.stepSeconds);
   const opens = plural(runs[0].metrics[`${call.path}.breaker.opens`] ?? 0, "time");
   const clauses = [
-    `opened ${opens}, first at ${formatSeconds(changes[0].at)}`,
+    single ? `${told.join(", ")} and so on, opening ${opens}` : `opened ${opens}, first at ${formatSeconds(changes[0].at)}`,
     !single && steps > 0 && `up to ${formatShare(highest(openShare) ?? 0)} of its breakers were open at once`,
     steps === openShare.length && "still open at the end",
     steps > 0 && steps < openShare.length && `last seen open before ${formatSeconds(lastOpenSeconds)}`,

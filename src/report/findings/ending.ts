@@ -40,11 +40,13 @@ type Headline = Pick<Verdict, "tone" | "headline">;
 
 /** Answers the first question: did it recover, and when? */
 export function headlineOf(sample: Sample): Headline {
-  const { endings, seeds, scenario } = sample;
-  const downtime = spoken(sample, "effectiveDowntime");
+  const { endings, seeds } = sample;
+  const minutes = amount(sample, "effectiveDowntime") / 60;
+  const inMinutes = minutes >= 2 && minutes < 60 ? ` (about ${Math.round(minutes)} minutes)` : "";
+  const downtime = spoken(sample, "effectiveDowntime") + inMinutes;
   if (endings.unjudged === seeds.length) return withoutUsers(sample);
   if (endings.recovered === 0) {
-    const atEnd = `At the end of the run (${formatSeconds(scenario.durationSeconds)}) the system was ${howDown(sample)}.`;
+    const atEnd = `When the run ended, the system was ${howDown(sample)}.`;
     return { tone: "bad", headline: `Did not recover: users were down for ${downtime}. ${atEnd}` };
   }
   if (seedsDown(sample) > 0) {

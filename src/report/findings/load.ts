@@ -15,9 +15,10 @@ export function loadFindings(sample: Sample): Finding[] {
       `No service got more attempts than it would if nothing failed. ${service} peaked at ${peak}.`,
     );
   }
-  const inIncident = sample.metrics[`services.${service}.incidentAmplification`] !== null;
+  const [inIncident, overall] = ["incidentAmplification", "amplification"].map((metric) =>
+ amount(sample, `services.${service}.${metric}`));
   const growth =
-    inIncident && own("incidentAmplification") !== own("amplification")
+    inIncident > overall && own("incidentAmplification") !== own("amplification")
       ? `${own("incidentAmplification")} its normal load during the incident, and ${own("amplification")} over the whole run`
       : `${own("amplification")} its normal load`;
   return [...finding("Load", `${service} got ${growth}. It peaked at ${peak}.`), ...sourceFindings(sample, service)];
@@ -38,7 +39,7 @@ function sourceFindings(sample: Sample, service: string): Finding[] {
   const queues = new Set(calls.filter(({ path }) => path.startsWith("queues.")).map(({ caller }) => caller));
   const operations = amount(sample, "operations");
   const factors = [
-    ...calls.map((call) => ({ by: callName(call), factor: amount(sample, `${call.path}.amplification`) })),
+    ...calls.map((call) => ({ by: `retries on ${callName(call)}`, factor: amount(sample, `${call.path}.amplification`) })),
     ...[...queues].map((name) => ({
       by: `redelivery from ${name}`,
       factor: amount(sample, `queues.${name}.deliveriesPerMessage`),
@@ -78,12 +79,8 @@ export function shardFindings({ runs: [{ metrics, seed }], seeds, timeline, scen
 }
 
 export function wasteFindings(sample: Sample): Finding[] {
-  if (amount(sample, "wastedWork") < 0.001) return [];
-  const services = ranked(sample, "services", "wastedWork");
-  const where =
-    services.length > 1 ? `; at ${services[0]}, ${spoken(sample, `services.${services[0]}.wastedWork`)}` : "";
-  return finding(
-    "Waste",
-    `${spoken(sample, "wastedWork")} of worker time went on requests whose caller had left${where}.`,
-  );
+  const [service] = ranked(sample, "services", "wastedWork");
+  const metric = `services.${service}.wastedWork`;
+  if (amount(sample, metric) < 0.001) return [];
+  return finding("Waste", `${service} spent ${spoken(sample, metric)} of its work on requests whose caller had left.`);
 }

@@ -21,6 +21,7 @@ function effectOnDowntime(result: Sample, control: Sample): string | undefined {
   const size = `${cutShort || controlCutShort ? "at least " : ""}${formatSeconds(Math.abs(added))}`;
   if (added > 0 && !controlCutShort) return `They caused ${size} of the downtime: without them ${without}.`;
   if (added < 0 && !cutShort) return `They helped, saving ${size} of downtime: without them ${without}.`;
+  if (cutShort && controlCutShort) return "Users are still down at the end without them too.";
   if (cutShort || controlCutShort) {
     return `Without them ${without}. The run ends too soon to say what they add or save.`;
   }

@@ -27,18 +27,21 @@ export interface ChartOptions {
   readonly height?: number;
   /** The top of the scale, to share one among charts; the series' own peak if left out. */
   readonly top?: number;
+  /** Gives low values more of the rows. Say so in the title. */
+  readonly squareRoot?: boolean;
   readonly format?: (value: number) => string;
   readonly paint?: (text: string) => string;
 }
 
 /** One curve from zero up, as wide as the terminal. Null counts as zero. */
 export function chart(series: readonly (number | null)[], terminal: Terminal, options: ChartOptions = {}): string {
-  const { height = 6, format = formatBrief, paint = String } = options;
+  const { height = 6, squareRoot = false, format = formatBrief, paint = String } = options;
   const values = resample(series, plotWidth(terminal));
   const top = Math.max(options.top ?? 0, ...values) || 1;
+  const power = squareRoot ? 0.5 : 1;
   // In rows, so that rounding cannot add one. The first value is repeated since it is drawn on the axis alone.
-  const rows = [values[0], ...values].map((value) => (Math.max(0, value) / top) * height);
-  const label = (row: number): string => ((2 * row) % height === 0 ? format((top * row) / height) : "");
+  const rows = [values[0], ...values].map((value) => (Math.max(0, value) / top) ** power * height);
+  const label = (row: number): string => ((2 * row) % height === 0 ? format(top * (row / height) ** (1 / power)) : "");
   const plot = asciichart.plot(rows, {
     min: 0,
     max: height,
@@ -46,6 +49,13 @@ export function chart(series: readonly (number | null)[], terminal: Terminal, op
     format: (row) => label(row).padStart(LABEL_WIDTH),
   });
   return plot.replace(/^(.*?[┤┼])(.*?) *$/gm, (_, axis, curve) => terminal.colors.dim(axis) + (curve && paint(curve)));
+}
+
+/** Whether a brief spike would flatten the rest of these curves on a linear scale, though there is more to see. */
+export function isSpiky(curves: readonly (readonly (number | null)[])[], terminal: Terminal): boolean {
+  const values = curves.flatMap((series) => resample(series, plotWidth(terminal))).sort((a, b) => b - a);
+  const high = values[Math.floor(values.length / 10)];
+  return high < values[0] / 6 && high > values[0] / 100;
 }
 
 /** At most seven characters, for an axis. */

@@ -4,7 +4,7 @@ import { hardestHit } from "../findings/finding.js";
 import { formatSeeds, UNDEFINED_VALUE } from "../format.js";
 import { estimateLegend, formatEstimate, keyMetrics } from "../key-metrics.js";
 import { comparisonVerdict } from "../verdict.js";
-import { chart, timeAxis } from "./chart.js";
+import { chart, isSpiky, timeAxis } from "./chart.js";
 import { loadCurve, troubleStrips } from "./curves.js";
 import { type TableCell, table } from "./table.js";
 import { sections, shorten, type Terminal, wrap } from "./text.js";
@@ -52,18 +52,19 @@ function charts({ entries, seeds }: Comparison, terminal: Terminal): string {
   });
   const top = highest(curves.flatMap(({ series }) => series));
   if (!top) return "";
+  const squareRoot = isSpiky(curves.map(({ series }) => series), terminal);
   const alike = curves.every(({ title }) => title === curves[0].title);
   const drawn = curves.flatMap(({ entry, title, series }, index) => {
     const seconds = entry.scenario.durationSeconds;
     const sameAxisNext = curves[index + 1]?.entry.scenario.durationSeconds === seconds;
     return [
       colors.bold(wrap(alike ? entry.label : `${entry.label}: ${title}`, columns)),
-      chart(series, terminal, { height: 4, top, paint: colors.yellow }),
+      chart(series, terminal, { height: 4, top, squareRoot, paint: colors.yellow }),
       ...troubleStrips(entry, ["down"], terminal),
       ...(sameAxisNext ? [] : [timeAxis(seconds, terminal)]),
     ];
   });
-  const title = `${alike ? curves[0].title : "Load"}, on one scale, in seed ${seeds[0]}`;
+  const title = `${alike ? curves[0].title : "Load"}, in seed ${seeds[0]}, on one ${squareRoot ? "square-root " : ""}scale`;
   return [colors.bold(wrap(title, columns)), "", ...drawn].join("\n");
 }
 

@@ -13,7 +13,7 @@ export interface Curve {
 }
 
 export function loadCurve({ timeline }: Sample, service: string): Curve {
-  const title = `Attempts a second at ${service} (peaks, in bins of ${formatSeconds(timeline.binSeconds)})`;
+  const title = `Attempts a second at ${service} (peaks of ${formatSeconds(timeline.binSeconds)} bins)`;
   return { title, series: timeline.series[`services.${service}.peakRate`] };
 }
 

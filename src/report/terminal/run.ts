@@ -2,10 +2,12 @@ import { highest } from "../../metrics/arithmetic.js";
 import type { Sample } from "../../run/sample.js";
 import type { SimulationResult } from "../../run/simulate.js";
 import { describeSlo } from "../findings/ending.js";
-import { formatSeconds, formatSeeds } from "../format.js";
+import { writeDuration } from "../../fields/units.js";
+import { SECOND } from "../../kernel/time.js";
+import { formatSeeds } from "../format.js";
 import { estimateLegend, formatEstimate, keyMetrics } from "../key-metrics.js";
 import { verdictOf } from "../verdict.js";
-import { chart, timeAxis } from "./chart.js";
+import { chart, isSpiky, timeAxis } from "./chart.js";
 import { curvesOf, troubleStrips } from "./curves.js";
 import { table } from "./table.js";
 import { sections, type Terminal, wrap } from "./text.js";
@@ -28,8 +30,10 @@ function charts(result: SimulationResult, terminal: Terminal): string {
     .filter(({ series }) => highest(series))
     .slice(0, 3)
     .map(({ title, series, format, top }, index) => {
-      const options = { height: index === 0 ? 6 : 4, format, top, paint: index === 0 ? colors.yellow : colors.cyan };
-      return `${colors.bold(wrap(title + which, columns))}\n${chart(series, terminal, options)}`;
+      const squareRoot = isSpiky([series], terminal);
+      const paint = index === 0 ? colors.yellow : colors.cyan;
+      const options = { height: index === 0 ? 6 : 4, format, top, squareRoot, paint };
+      return `${colors.bold(wrap(title + which + (squareRoot ? ", square-root scale" : ""), columns))}\n${chart(series, terminal, options)}`;
     });
   if (drawn.length === 0) return "";
   const axis = timeAxis(result.scenario.durationSeconds, terminal);
@@ -39,7 +43,7 @@ function charts(result: SimulationResult, terminal: Terminal): string {
 export function renderRun(result: SimulationResult, terminal: Terminal): string {
   const { scenario, seeds } = result;
   const facts = [
-    `${formatSeconds(scenario.durationSeconds)} simulated`,
+    `${writeDuration(Math.round(scenario.durationSeconds * SECOND))} simulated`,
     `${seeds.length > 1 ? "mean of " : ""}${formatSeeds(seeds)}`,
   ];
   return sections([
