@@ -18,7 +18,10 @@ export interface Item {
 
 function scenarios(): Item[] {
   return bundledScenarios().map(({ name, file }) => {
-    const written = parseYamlDocuments(readTextFile(file), file)[0].value as { description?: string; variants?: object };
+    const written = parseYamlDocuments(readTextFile(file), file)[0].value as {
+      description?: string;
+      variants?: object;
+    };
     const details = { variants: Object.keys(written.variants ?? {}), file };
     return { name, summary: written.description?.trim() ?? "", details };
   });
@@ -54,13 +57,19 @@ function strategies(plugins: readonly Plugin[]): Item[] {
 function prices(): Item[] {
   return Object.entries(priceSets()).map(([name, { asOf = "undated", ...set }]) => ({
     name,
-    summary: `${Object.entries(set).map(([key, price]) => `${key} $${price}`).join(", ")} (${asOf})`,
+    summary: `${Object.entries(set)
+      .map(([key, price]) => `${key} $${price}`)
+      .join(", ")} (${asOf})`,
     details: {},
   }));
 }
 
 function metrics(): Item[] {
-  return [...METRIC_CATALOGUE].map(([name, { unit, meaning }]) => ({ name, summary: `${meaning} (${unit})`, details: {} }));
+  return [...METRIC_CATALOGUE].map(([name, { unit, meaning }]) => ({
+    name,
+    summary: `${meaning} (${unit})`,
+    details: {},
+  }));
 }
 
 export const TOPICS = { scenarios, presets, strategies, prices, metrics };

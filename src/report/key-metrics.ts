@@ -1,6 +1,6 @@
+import { describeMetric } from "../metrics/catalogue.js";
 import type { Summary } from "../run/summary.js";
 import { amount, ranked } from "./findings/finding.js";
-import { describeMetric } from "../metrics/catalogue.js";
 import { formatMetric, formatWithMargin } from "./format.js";
 
 export interface KeyMetric {

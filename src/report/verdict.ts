@@ -66,7 +66,8 @@ export function comparisonVerdict({ entries, best, seeds, notes }: Comparison): 
     .slice(0, 2)
     .flatMap((metric) => {
       const [pick, tied] = leaders(leadersOn(metric), first.name);
-      const ofThose = pick && !tied && `Of those, ${pick.label} is best on ${first.label} (${spoken(pick, first.name)}).`;
+      const ofThose =
+        pick && !tied && `Of those, ${pick.label} is best on ${first.label} (${spoken(pick, first.name)}).`;
       return finding("But", `Best on ${metric.label}: ${lead(metric, winners[0])}`, ofThose);
     });
   const level = metrics.slice(0, metrics.indexOf(first)).map(({ label }) => label);

@@ -57,6 +57,8 @@ variants:
 export const initCommand: Action = async ([file = "scenario.yaml"], _options, session) => {
   if (/\.json$/i.test(file)) throw InputError.at(file, "the starter is YAML, for its comments. Name it with .yaml");
   await writeNew(file, STARTER);
-  const next = ["run", "compare", "check"].map((command) => `  ${safeText(shellCommand(["retrystorm", command, file]))}`);
+  const next = ["run", "compare", "check"].map(
+    (command) => `  ${safeText(shellCommand(["retrystorm", command, file]))}`,
+  );
   session.print(sections([`Wrote ${safeText(file)}. Try:`, next.join("\n")]));
 };

@@ -37,7 +37,10 @@ export const listCommand: Action = async ([given], _options, session) => {
           ? lists[0][1].map((item) => inFull(item, terminal))
           : [
               ...lists.map(([topic, items]) => briefly(topic, items, terminal)),
-              footnote(["Name a topic to see it in full: retrystorm list presets, or retrystorm list metrics."], terminal),
+              footnote(
+                ["Name a topic to see it in full: retrystorm list presets, or retrystorm list metrics."],
+                terminal,
+              ),
             ],
       ),
   });

@@ -42,7 +42,9 @@ function history({ timeline, runs, scenario }: Sample, call: CallInfo): string {
   const lastOpenSeconds = Math.min(scenario.durationSeconds, (steps + 1) * timeline.stepSeconds);
   const opens = plural(runs[0].metrics[`${call.path}.breaker.opens`] ?? 0, "time");
   const clauses = [
-    single ? `${told.join(", ")} and so on, opening ${opens}` : `opened ${opens}, first at ${formatSeconds(changes[0].at)}`,
+    single
+      ? `${told.join(", ")} and so on, opening ${opens}`
+      : `opened ${opens}, first at ${formatSeconds(changes[0].at)}`,
     !single && steps > 0 && `up to ${formatShare(highest(openShare) ?? 0)} of its breakers were open at once`,
     steps === openShare.length && "still open at the end",
     steps > 0 && steps < openShare.length && `last seen open before ${formatSeconds(lastOpenSeconds)}`,

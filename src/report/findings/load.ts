@@ -16,7 +16,8 @@ export function loadFindings(sample: Sample): Finding[] {
     );
   }
   const [inIncident, overall] = ["incidentAmplification", "amplification"].map((metric) =>
- amount(sample, `services.${service}.${metric}`));
+    amount(sample, `services.${service}.${metric}`),
+  );
   const growth =
     inIncident > overall && own("incidentAmplification") !== own("amplification")
       ? `${own("incidentAmplification")} its normal load during the incident, and ${own("amplification")} over the whole run`
@@ -39,7 +40,10 @@ function sourceFindings(sample: Sample, service: string): Finding[] {
   const queues = new Set(calls.filter(({ path }) => path.startsWith("queues.")).map(({ caller }) => caller));
   const operations = amount(sample, "operations");
   const factors = [
-    ...calls.map((call) => ({ by: `retries on ${callName(call)}`, factor: amount(sample, `${call.path}.amplification`) })),
+    ...calls.map((call) => ({
+      by: `retries on ${callName(call)}`,
+      factor: amount(sample, `${call.path}.amplification`),
+    })),
     ...[...queues].map((name) => ({
       by: `redelivery from ${name}`,
       factor: amount(sample, `queues.${name}.deliveriesPerMessage`),

@@ -52,7 +52,10 @@ function charts({ entries, seeds }: Comparison, terminal: Terminal): string {
   });
   const top = highest(curves.flatMap(({ series }) => series));
   if (!top) return "";
-  const squareRoot = isSpiky(curves.map(({ series }) => series), terminal);
+  const squareRoot = isSpiky(
+    curves.map(({ series }) => series),
+    terminal,
+  );
   const alike = curves.every(({ title }) => title === curves[0].title);
   const drawn = curves.flatMap(({ entry, title, series }, index) => {
     const seconds = entry.scenario.durationSeconds;

@@ -1,9 +1,9 @@
+import { writeDuration } from "../../fields/units.js";
+import { SECOND } from "../../kernel/time.js";
 import { highest } from "../../metrics/arithmetic.js";
 import type { Sample } from "../../run/sample.js";
 import type { SimulationResult } from "../../run/simulate.js";
 import { describeSlo } from "../findings/ending.js";
-import { writeDuration } from "../../fields/units.js";
-import { SECOND } from "../../kernel/time.js";
 import { formatSeeds } from "../format.js";
 import { estimateLegend, formatEstimate, keyMetrics } from "../key-metrics.js";
 import { verdictOf } from "../verdict.js";
