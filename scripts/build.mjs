@@ -21,7 +21,8 @@ await build({
   target: "node20",
   // It starts its workers from files of its own, which a bundle would lose.
   external: ["tinypool"],
-  define: pageAssets(),
+  // write-file-atomic hashes __filename into the names of its temporary files.
+  define: { ...pageAssets(), __filename: "import.meta.url" },
   // CommonJS dependencies require Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

@@ -7,12 +7,12 @@ import { RELEASE } from "../run/release.js";
 import { loadPlugins } from "../scenario/plugins.js";
 import type { Action } from "./command.js";
 import { EXIT_BAD_INPUT, EXIT_BUG, EXIT_DONE, EXIT_INTERRUPTED } from "./exit-codes.js";
-import { type Invocation, Session } from "./session.js";
+import { type Invocation, inert, Session } from "./session.js";
 
 /** Says what went wrong on stderr, and gives the exit code for it. */
 export function reportFailure(error: unknown): number {
   if (error instanceof InputError) {
-    for (const line of error.message.split("\n")) process.stderr.write(`error: ${safeText(line)}\n`);
+    for (const line of error.message.split("\n")) process.stderr.write(`error: ${inert(safeText(line))}\n`);
     return EXIT_BAD_INPUT;
   }
   const cause = error instanceof InternalError ? error.cause : error;

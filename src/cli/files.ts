@@ -2,6 +2,7 @@ import {
   accessSync,
   closeSync,
   constants,
+  fstatSync,
   openSync,
   readFileSync,
   realpathSync,
@@ -86,4 +87,10 @@ export async function writeNew(file: string, text: string): Promise<void> {
     rmSync(file);
     throw error;
   });
+}
+
+/** Node's stream, too, ignores a short write when stdout is a file. Throws InputError. */
+export function writeStdout(text: string): void {
+  if (fstatSync(1).isFile()) writing("stdout", () => writeFileSync(1, text));
+  else process.stdout.write(text);
 }

@@ -8,7 +8,7 @@ import type { RunnerOptions } from "../run/runner.js";
 import type { SeedOptions } from "../run/seeds.js";
 import { type LoadedScenario, loadScenario } from "../scenario/load.js";
 import type { SharedOptions } from "./command.js";
-import { requireWritable, writeWhole } from "./files.js";
+import { requireWritable, writeStdout, writeWhole } from "./files.js";
 import type { Output } from "./outputs/output.js";
 import { ProgressBar } from "./progress.js";
 
@@ -34,6 +34,11 @@ function terminalFor(stream: NodeJS.WriteStream): Terminal {
   const columns = stream.columns || Math.floor(Number(process.env.COLUMNS)) || 80;
   // hasColors knows NO_COLOR and dumb terminals.
   return terminalOf(Math.min(WIDEST, Math.max(NARROWEST, columns)), Boolean(stream.isTTY) && stream.hasColors());
+}
+
+/** GitHub Actions takes some output for commands to itself, and a scenario's names must not be able to give any. */
+export function inert(text: string): string {
+  return process.env.GITHUB_ACTIONS ? text.replace(/(?<=^\s*:)(?=:)|(?<=##)(?=\[)/gm, "\u200b") : text;
 }
 
 /** What one command has of the world: its inputs, the terminal, and the files that it writes. */
@@ -76,10 +81,11 @@ export class Session {
     }
   }
 
-  /** To stdout, as it is. */
+  /** To stdout. */
   print(text: string): void {
     this.progress.clear();
-    process.stdout.write(text);
+    // JSON has to stay exact.
+    writeStdout(this.invocation.options.json ? text : inert(text));
   }
 
   /** One line to stderr. */
@@ -87,7 +93,7 @@ export class Session {
     const { colors } = terminalFor(process.stderr);
     const prefix = level ? `${colors[level === "error" ? "red" : "yellow"](`${level}:`)} ` : "";
     this.progress.clear();
-    process.stderr.write(`${prefix}${safeText(line)}\n`);
+    process.stderr.write(`${prefix}${inert(safeText(line))}\n`);
   }
 
   /** Each warning once, though several variants may give it. */
@@ -109,7 +115,8 @@ export class Session {
     for (const { output, file } of this.askedOutputs()) {
       const rendered = await output.render({ command, result, scenarios, commandLine, terminal, options });
       if (file !== undefined) await this.writeFile(file, rendered);
-      else (options.json ? process.stderr : process.stdout).write(rendered);
+      else if (options.json) process.stderr.write(rendered);
+      else writeStdout(rendered);
     }
   }
 

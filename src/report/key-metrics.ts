@@ -1,4 +1,5 @@
 import { describeMetric } from "../metrics/catalogue.js";
+import type { ScenarioInfo } from "../run/result.js";
 import type { Summary } from "../run/summary.js";
 import { amount, ranked } from "./findings/finding.js";
 import { formatMetric, formatWithMargin } from "./format.js";
@@ -10,7 +11,7 @@ export interface KeyMetric {
 }
 
 /** The few metrics that tell these results' story, the weightiest first. Features that none uses are left out. */
-export function keyMetrics(summaries: readonly Summary[]): KeyMetric[] {
+export function keyMetrics(summaries: readonly (Summary & { scenario?: ScenarioInfo })[]): KeyMetric[] {
   const positive = (name: string): boolean => summaries.some((summary) => amount(summary, name) > 0);
   const defined = (name: string): boolean => summaries.some(({ metrics }) => typeof metrics[name] === "number");
   const worst = (section: string, metric: string): string | undefined =>
@@ -18,11 +19,15 @@ export function keyMetrics(summaries: readonly Summary[]): KeyMetric[] {
       .flatMap((summary) => ranked(summary, section, metric))
       .find((name) => positive(`${section}.${name}.${metric}`));
   const [service, queue] = [worst("services", "downtime"), worst("queues", "peakBacklog")];
+  const watchedClients = [...new Set(summaries.flatMap(({ scenario }) => scenario?.expectedMetrics ?? []))]
+    .filter((name) => /^clients\.[^.]+\.successRate$/.test(name))
+    .slice(0, 2);
   const hasUsers = positive("operations");
   const rows: (readonly [name: string, label: string, wanted: boolean])[] = [
     ["effectiveDowntime", "user downtime", true],
     [`services.${service}.downtime`, `${service} downtime`, service !== undefined],
     ["successRate", "success rate", hasUsers],
+    ...watchedClients.map((name) => [name, `${name.split(".")[1]} success`, true] as const),
     ["usersWithErrors", "users with errors", positive("usersWithErrors")],
     [`queues.${queue}.drainTime`, "drain time", queue !== undefined],
     [`queues.${queue}.peakBacklog`, "peak backlog", queue !== undefined],
@@ -32,6 +37,7 @@ export function keyMetrics(summaries: readonly Summary[]): KeyMetric[] {
     ["amplification", "amplification", true],
     ["peakRate", "peak rate", true],
     ["wastedWork", "wasted work", summaries.some((summary) => amount(summary, "wastedWork") >= 0.001)],
+    [`queues.${queue}.latency.p50`, "p50 latency", !hasUsers],
     [hasUsers ? "latency.p99" : `queues.${queue}.latency.p99`, "p99 latency", true],
   ];
   return rows.filter(([name, , wanted]) => wanted && defined(name)).map(([name, label]) => ({ name, label }));

@@ -1,9 +1,9 @@
-import { leaders } from "../run/best.js";
+import { isJudged, leaders } from "../run/best.js";
 import type { Comparison, ComparisonEntry } from "../run/compare.js";
 import type { SimulationResult } from "../run/simulate.js";
 import { breakerFindings, refusalFindings } from "./findings/defences.js";
 import { describeSplit, headlineOf, seedsDown } from "./findings/ending.js";
-import { type Finding, finding, spoken, type Tone, type Verdict } from "./findings/finding.js";
+import { amount, type Finding, finding, spoken, type Tone, type Verdict } from "./findings/finding.js";
 import { loadFindings, shardFindings, wasteFindings } from "./findings/load.js";
 import { alertFindings, billFindings, duplicateFindings, logFindings, queueFindings } from "./findings/side-effects.js";
 import { outageFindings, retryFindings, userFindings } from "./findings/users.js";
@@ -36,14 +36,17 @@ export function verdictOf(result: SimulationResult): Verdict {
 
 /** Names the leaders on the weightiest metric that has any, and where others do better than they. */
 export function comparisonVerdict({ entries, best, seeds, notes }: Comparison): Verdict {
-  const metrics = keyMetrics(entries);
+  // A scenario that counts duplicates or money is asking about them.
+  const asked = ({ name }: KeyMetric): number => Number(name === "duplicates" || name === "cost");
+  const metrics = keyMetrics(entries).sort((a, b) => asked(b) - asked(a));
   const [first, ...rest] = metrics.filter(({ name }) => name in best);
   const leadersOn = ({ name }: KeyMetric): ComparisonEntry[] =>
     entries.filter(({ label }) => best[name].includes(label));
   const lead = (metric: KeyMetric, rival: ComparisonEntry): string => {
-    const values = [...new Set(leadersOn(metric).map((entry) => spoken(entry, metric.name)))];
+    const sorted = leadersOn(metric).sort((a, b) => amount(a, metric.name) - amount(b, metric.name));
+    const values = [...new Set([sorted[0], sorted[sorted.length - 1]].map((entry) => spoken(entry, metric.name)))];
     const against = `${spoken(rival, metric.name)} for ${rival.label}`;
-    return `${listOf(best[metric.name])} (${listOf(values)}), against ${against}.`;
+    return `${listOf(best[metric.name])} (${values.join(" to ")}), against ${against}.`;
   };
   const neverUp = entries.filter((entry) => seedsDown(entry) === seeds.length).map(({ label }) => label);
   const caveats = [
@@ -59,8 +62,10 @@ export function comparisonVerdict({ entries, best, seeds, notes }: Comparison): 
     return { tone: "unknown", headline, findings: caveats };
   }
   const winners = leadersOn(first);
-  const rival = entries.find((entry) => !winners.includes(entry) && typeof entry.metrics[first.name] === "number");
-  const others = rest.filter((metric) => leadersOn(metric).every((entry) => !winners.includes(entry)));
+  const rival = entries.find((entry) => !winners.includes(entry) && isJudged(entry, first.name));
+  const others = rest.filter(
+    (metric) => isJudged(winners[0], metric.name) && leadersOn(metric).every((entry) => !winners.includes(entry)),
+  );
   const tradeOffs = others
     .filter(({ name }, index) => others.findIndex((other) => String(best[other.name]) === String(best[name])) === index)
     .slice(0, 2)

@@ -2,16 +2,31 @@ import { describeMetric } from "../metrics/catalogue.js";
 import { differsFromZero, pairedDifference } from "./statistics.js";
 import { type Summary, valuesOf } from "./summary.js";
 
+/** With enough seeds any difference is beyond chance, but one this small decides nothing. */
+const LEAST_GAP = 0.01;
+
+/** Latency leaves out what failed, and dead letters what is still queued, so trouble can flatter both. */
+function flatters(metric: string, { metrics, lowerBounds }: Summary): boolean {
+  if (metric.startsWith("latency.")) return (metrics.recovered ?? 1) < 1;
+  const queue = /^(queues\.[^.]+)\.(?:latency\.|deadLetters$|expired$)/.exec(metric)?.[1];
+  return queue !== undefined && lowerBounds.includes(`${queue}.drainTime`);
+}
+
+/** Whether a summary takes part in the contest on a metric. */
+export function isJudged(summary: Summary, metric: string): boolean {
+  return typeof summary.metrics[metric] === "number" && !flatters(metric, summary);
+}
+
 /**
  * The summaries that lead on a metric: each beats every other by more than chance on paired seeds, and none beats
  * another of them. Empty where no such line can be drawn.
  */
 export function leaders<Entry extends Summary>(entries: readonly Entry[], metric: string): Entry[] {
-  const better = describeMetric(metric)?.better;
+  const { better, unit } = describeMetric(metric) ?? {};
   if (!better) return [];
   const sign = better === "lower" ? 1 : -1;
   const ranked = entries
-    .filter(({ metrics }) => typeof metrics[metric] === "number")
+    .filter((entry) => isJudged(entry, metric))
     .map((entry) => ({ entry, values: valuesOf(entry.runs, metric), cost: sign * (entry.metrics[metric] as number) }))
     .sort((a, b) => a.cost - b.cost);
   type Ranked = (typeof ranked)[number];
@@ -21,7 +36,9 @@ export function leaders<Entry extends Summary>(entries: readonly Entry[], metric
     const cutShort = (better === "lower" ? winner : loser).entry.lowerBounds.includes(metric);
     if (cutShort || metric in winner.entry.partial) return false;
     const difference = pairedDifference(winner.values, loser.values);
-    return differsFromZero(difference) && sign * (difference.mean as number) < 0;
+    // From 99% to 99.9% is a large step, so a share that should be high is measured by what it lacks.
+    const scale = unit === "share" && better === "higher" ? 1 + loser.cost : Math.abs(loser.cost);
+    return differsFromZero(difference) && -sign * (difference.mean as number) > LEAST_GAP * scale;
   }
 
   for (let size = 1; size < ranked.length; size++) {

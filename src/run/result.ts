@@ -49,6 +49,8 @@ export interface ScenarioInfo {
   readonly binSeconds: number;
   readonly slo: { readonly success: number; readonly latencySeconds: number };
   readonly calls: readonly CallInfo[];
+  /** The metrics that its `expect` lines name. */
+  readonly expectedMetrics: readonly string[];
 }
 
 export function labelOf({ name, variant }: LoadedScenario): string {
@@ -81,6 +83,7 @@ export function describeScenario(loaded: LoadedScenario): ScenarioInfo {
     binSeconds: resolution / SECOND,
     slo: { success: slo.success, latencySeconds: slo.latency / SECOND },
     calls,
+    expectedMetrics: [...new Set(loaded.expectations.map(({ metric }) => metric))],
   };
 }
 

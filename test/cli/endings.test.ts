@@ -17,12 +17,21 @@ function start(args, cwd) {
 
 /** Under a limit on file size, which fails a write part-way as a full disk does. */
 const withSmallDisk = (command, cwd) =>
-  spawnSync("sh", ["-c", `trap "" XFSZ; ulimit -f 1; "$0" "$1" ${command}`, process.execPath, CLI], { cwd, encoding: "utf8" });
+  spawnSync("sh", ["-c", `trap "" XFSZ; ulimit -f 1; "$0" "$1" ${command}`, process.execPath, CLI], {
+    cwd,
+    encoding: "utf8",
+  });
 
 test("a path that cannot or must not be written is refused before a run that would take hours", () => {
   const cwd = tempDir({ "a.yaml": FLAKY, "b.yaml": FLAKY, "c.json": '{ "version": 1, "duration": "1s" }' });
   linkSync(join(cwd, "a.yaml"), join(cwd, "link.csv"));
-  const causes = { "no/out.csv": "folder does not exist", ".": "folder", "link.csv": "input", "b.yaml": "scenario", "c.json": "scenario" };
+  const causes = {
+    "no/out.csv": "folder does not exist",
+    ".": "folder",
+    "link.csv": "input",
+    "b.yaml": "scenario",
+    "c.json": "scenario",
+  };
   for (const [file, cause] of Object.entries(causes)) {
     const result = cli(["run", "a.yaml", "--set", "duration=1d", "--seeds", "10000", "--csv", file], { cwd });
     expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
@@ -46,7 +55,10 @@ test("a report that does not fit where stdout goes is no success", () => {
 
 test("a closed pipe is no error, and changes neither the files nor the exit code", async () => {
   const cwd = tempDir({ "a.yaml": `${FLAKY}expect: ["attempts < 1"]\n` });
-  for (const [args, expected] of [[["run", "a.yaml", "--csv", "out.csv"], 0], [["check", "a.yaml"], 1]]) {
+  for (const [args, expected] of [
+    [["run", "a.yaml", "--csv", "out.csv"], 0],
+    [["check", "a.yaml"], 1],
+  ]) {
     const { child, output, status } = start(args, cwd);
     child.stdout.destroy();
     expect(await status).toBe(expected);
@@ -56,7 +68,8 @@ test("a closed pipe is no error, and changes neither the files nor the exit code
 });
 
 test.each(["1", "2"])("Ctrl-C on %s threads exits 130 and leaves earlier files", async (jobs) => {
-  const plugin = 'export default { backoffs: [{ kind: "loud", create() { console.error("begun"); return () => 0; } }] };';
+  const plugin =
+    'export default { backoffs: [{ kind: "loud", create() { console.error("begun"); return () => 0; } }] };';
   const cwd = tempDir({ "a.yaml": FLAKY, "out.csv": "earlier", "loud.mjs": plugin });
   const settings = ["duration=20d", "clients.app.calls.server.retry.backoff=loud"].flatMap((each) => ["--set", each]);
   const args = ["run", "a.yaml", ...settings, "--plugin", "loud.mjs", "--jobs", jobs, "--csv", "out.csv"];

@@ -81,7 +81,10 @@ test("a curve keeps its peak, and it and its axis fit the terminal", () => {
 
 test("a spike stands above its time on the axis", () => {
   const terminal = terminalOf(80);
-  const [top] = chart(Array.from({ length: 360 }, (_, second) => (second === 180 ? 9 : 0)), terminal).split("\n");
+  const [top] = chart(
+    Array.from({ length: 360 }, (_, second) => (second === 180 ? 9 : 0)),
+    terminal,
+  ).split("\n");
   const labels = timeAxis(360, terminal).split("\n")[1];
   expect(Math.abs(top.indexOf("╭") - labels.indexOf("3m"))).toBeLessThanOrEqual(1);
 });

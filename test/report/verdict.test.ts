@@ -23,7 +23,9 @@ test("a plain outage is told with its arithmetic, and with nothing that it does 
     Retries: "They made no difference to the downtime.",
     Outage: "server was down for 10 s.",
     Users: "1,000 saw an error. Of 4,000 operations, 2,999 succeeded.",
-    Load: expect.stringMatching(/^server got 3x .* incident, and 1.5x over the whole run. It peaked at 300\/s .*1 s/),
+    Load: expect.stringMatching(
+      /server were amplified 3x .* incident and 1.5x over the whole run, and peaked at 300\/s .*1 s/,
+    ),
     Source: "Multiplied by retries on app → server (1.5x).",
     Refused: "Services turned away 3,000 requests (down).",
   });
@@ -42,6 +44,13 @@ test("a run that ends down gives lower bounds, and blames the retries only where
   const own = await tell(outage({ "services.server.recovery": recovery }));
   expect(own.headline).toMatch(/at least 30 s.*stuck/);
   expect(own.Retries).toMatch(/^They caused at least 1[45] s of the downtime/);
+});
+
+test("retries are not blamed for downtime when users would otherwise just be lost", async () => {
+  const patient = { attempts: "unlimited", backoff: { kind: "fixed", base: "1s" } };
+  const burst = { kind: "burst", count: 100, at: "10s" };
+  const { Retries } = await tell(outage({ "clients.app.traffic": burst, [`${CALL}.retry`]: patient }));
+  expect(Retries).toMatch(/^Without them users are down for 1 s, but 100% of users never get an answer/);
 });
 
 test("thin traffic is not called healthy", async () => {
@@ -104,13 +113,8 @@ test("names stay text, and wide ones keep the report within its columns", async 
 });
 
 test("any scenario's reports fit, with no hole in a sentence", async () => {
-  const property = fc.asyncProperty(randomScenario, fc.integer({ min: 60, max: 120 }), async (data, columns) => {
-    let scenario;
-    try {
-      scenario = parseScenario(JSON.stringify(data));
-    } catch {
-      return fc.pre(false);
-    }
+  const property = fc.asyncProperty(fc.nat(), fc.integer({ min: 60, max: 120 }), async (seed, columns) => {
+    const scenario = parseScenario(JSON.stringify(randomScenario(seed)));
     const options = { seeds: 2, jobs: 1 };
     const reports = [
       renderRun(await simulate(scenario, { ...options, control: true }), terminalOf(columns)),

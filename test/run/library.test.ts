@@ -8,7 +8,11 @@ const labels = ({ entries }) => entries.map(({ label }) => label);
 
 describe("simulate", () => {
   test("means and intervals meet the closed form, and the control meets the same arrivals", async () => {
-    const { metrics, intervals, control, bands, seeds } = await simulate(flaky(), { seeds: 20, seed: 5, control: true });
+    const { metrics, intervals, control, bands, seeds } = await simulate(flaky(), {
+      seeds: 20,
+      seed: 5,
+      control: true,
+    });
     expect(seeds).toEqual(Array.from({ length: 20 }, (_, i) => 5 + i));
     expect(metrics.amplification).toBeCloseTo(1.75, 1);
     expect(intervals.successRate[0]).toBeLessThan(0.878);
@@ -41,7 +45,10 @@ describe("compare", () => {
 
   test("scenarios with their own first seeds still share seeds, and get distinct labels", async () => {
     const result = await compare([flaky({ seed: 3 }), flaky({ seed: 9 })], { seeds: 2 });
-    expect(result.entries.map(({ seeds }) => seeds)).toEqual([[3, 4], [3, 4]]);
+    expect(result.entries.map(({ seeds }) => seeds)).toEqual([
+      [3, 4],
+      [3, 4],
+    ]);
     expect(new Set(labels(result)).size).toBe(2);
     expect(result.best).toEqual({});
   });
@@ -109,6 +116,9 @@ describe("check", () => {
     expect((await check(expecting(["effectiveDowntime < 1h"], nothingSucceeds))).passed).toBe(false);
     const limited = await check(expecting(["attempts > 0"], {}, "variants: { tight: { limits.events: 100 } }\n"));
     expect(limited.passed).toBe(false);
-    expect(limited.cases.map(({ passed, refusal }) => [passed, Boolean(refusal)])).toEqual([[true, false], [false, true]]);
+    expect(limited.cases.map(({ passed, refusal }) => [passed, Boolean(refusal)])).toEqual([
+      [true, false],
+      [false, true],
+    ]);
   });
 });

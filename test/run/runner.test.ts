@@ -108,6 +108,7 @@ test("workers are started for long work only, and get tiny jobs in batches", () 
   expect(pace.batchSize(4, 2)).toBe(1);
 });
 
-test.each([{ seeds: 0 }, { seeds: 1.5 }, { seed: -1 }, { jobs: 0 }, { seeds: Number.NaN }])("%o is refused", (options) =>
-  expect(simulate(flaky(), options)).rejects.toThrow(InputError),
+test.each([{ seeds: 0 }, { seeds: 1.5 }, { seed: -1 }, { jobs: 0 }, { seeds: Number.NaN }])(
+  "%o is refused",
+  (options) => expect(simulate(flaky(), options)).rejects.toThrow(InputError),
 );

@@ -43,9 +43,13 @@ test("intervals from ten seeds hold the true mean 19 times in 20", () => {
 });
 
 test("equal values have exactly that mean and no spread", () => {
-  const property = fc.property(fc.double({ min: 1e-9, max: 1e9, noNaN: true }), fc.integer({ min: 2, max: 50 }), (x, n) => {
-    expect(estimate(Array(n).fill(x))).toEqual({ mean: x, interval: [x, x], defined: n });
-  });
+  const property = fc.property(
+    fc.double({ min: 1e-9, max: 1e9, noNaN: true }),
+    fc.integer({ min: 2, max: 50 }),
+    (x, n) => {
+      expect(estimate(Array(n).fill(x))).toEqual({ mean: x, interval: [x, x], defined: n });
+    },
+  );
   fc.assert(property, { seed: 1 });
 });
 
@@ -64,7 +68,9 @@ test("an undefined value is left out of a mean, not counted as zero, and the sum
 const best = (rows, metric = "effectiveDowntime", cutShort = []) => {
   const entries = Object.entries(rows).map(([label, values]) => ({
     label,
-    ...summarise(values.map((v, i) => runOf(i, { [metric]: v }, { lowerBounds: cutShort.includes(label) ? [metric] : [] }))),
+    ...summarise(
+      values.map((v, i) => runOf(i, { [metric]: v }, { lowerBounds: cutShort.includes(label) ? [metric] : [] })),
+    ),
   }));
   return leaders(entries, metric).map(({ label }) => label);
 };
@@ -88,4 +94,15 @@ test("a value that is cut short, or missing in some seeds, can lose but not win"
   expect(best({ a: [10, 10, 10], b: [20, 20, 20] }, "effectiveDowntime", ["a"])).toEqual([]);
   expect(best({ a: [10, 10, 10], b: [20, 20, 20] }, "effectiveDowntime", ["b"])).toEqual(["a"]);
   expect(best({ a: [10, 10, null], b: [20, 20, 20] }, "recoveredAt")).toEqual([]);
+});
+
+test("a sure but trivial lead marks nothing, though a tenth of the failures is not trivial", () => {
+  expect(best({ a: [1020, 1020], b: [1021, 1021] })).toEqual([]);
+  expect(best({ a: [0.999, 0.999], b: [0.9999, 0.9999] }, "successRate")).toEqual(["b"]);
+});
+
+test("the few fast successes of a system that collapsed do not win on latency", () => {
+  const row = (p99, recovered) => summarise([1, 2].map((seed) => runOf(seed, { "latency.p99": p99, recovered })));
+  const rows = [row(0.1, 0), row(0.2, 1), row(0.3, 1)];
+  expect(leaders(rows, "latency.p99")).toEqual([rows[1]]);
 });

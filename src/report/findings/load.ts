@@ -10,19 +10,19 @@ export function loadFindings(sample: Sample): Finding[] {
   const own = (metric: string): string => spoken(sample, `services.${service}.${metric}`);
   const peak = `${own("peakRate")} (in bins of ${formatSeconds(sample.scenario.binSeconds)})`;
   if (!isAmplified(amount(sample, `services.${service}.amplification`))) {
-    return finding(
-      "Load",
-      `No service got more attempts than it would if nothing failed. ${service} peaked at ${peak}.`,
-    );
+    return finding("Load", `Nothing was amplified overall. Attempts at ${service} peaked at ${peak}.`);
   }
   const [inIncident, overall] = ["incidentAmplification", "amplification"].map((metric) =>
     amount(sample, `services.${service}.${metric}`),
   );
   const growth =
     inIncident > overall && own("incidentAmplification") !== own("amplification")
-      ? `${own("incidentAmplification")} its normal load during the incident, and ${own("amplification")} over the whole run`
-      : `${own("amplification")} its normal load`;
-  return [...finding("Load", `${service} got ${growth}. It peaked at ${peak}.`), ...sourceFindings(sample, service)];
+      ? `${own("incidentAmplification")} during the incident and ${own("amplification")} over the whole run`
+      : own("amplification");
+  return [
+    ...finding("Load", `Attempts at ${service} were amplified ${growth}, and peaked at ${peak}.`),
+    ...sourceFindings(sample, service),
+  ];
 }
 
 function callsLeadingTo(calls: readonly CallInfo[], service: string): CallInfo[] {
@@ -53,7 +53,15 @@ function sourceFindings(sample: Sample, service: string): Finding[] {
     .filter(({ factor }) => isAmplified(factor))
     .sort((a, b) => b.factor - a.factor)
     .map(({ by, factor }) => `${by} (${formatValue("ratio", factor)})`);
-  return finding("Source", factors.length > 0 && `Multiplied by ${listOf(factors, 4)}.`);
+  // A cache multiplies the load by no factor of its own, but amplification counts its misses.
+  const caches = [...new Set(calls.map(({ caller }) => caller))]
+    .filter((name) => `services.${name}.cacheHitRate` in sample.metrics)
+    .map((name) => `${name} (${spoken(sample, `services.${name}.cacheHitRate`)} hits)`);
+  return finding(
+    "Source",
+    factors.length > 0 && `Multiplied by ${listOf(factors, 4)}.`,
+    caches.length > 0 && `Misses beyond the usual count too, in the cache of ${listOf(caches)}.`,
+  );
 }
 
 /** Past this, an instance stands out from its service by more than uneven routing usually explains. */

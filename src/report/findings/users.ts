@@ -2,7 +2,7 @@ import type { Sample } from "../../run/sample.js";
 import type { SimulationResult } from "../../run/simulate.js";
 import { differsFromZero, pairedDifference } from "../../run/statistics.js";
 import { valuesOf } from "../../run/summary.js";
-import { formatSeconds, listOf, plural } from "../format.js";
+import { formatSeconds, formatShare, listOf, plural } from "../format.js";
 import { amount, type Finding, finding, ranked, spoken } from "./finding.js";
 
 const DOWNTIME = "effectiveDowntime";
@@ -19,6 +19,11 @@ function effectOnDowntime(result: Sample, control: Sample): string | undefined {
   const [cutShort, controlCutShort] = [result, control].map(({ lowerBounds }) => lowerBounds.includes(DOWNTIME));
   const without = amount(control, DOWNTIME) > 0 ? `users are down for ${spoken(control, DOWNTIME)}` : "users stay up";
   const size = `${cutShort || controlCutShort ? "at least " : ""}${formatSeconds(Math.abs(added))}`;
+  if (added > 0 && amount(control, "succeeded") < 0.9 * amount(result, "succeeded")) {
+    // Users who have given up are not waiting, so the control's shorter downtime is no merit.
+    const lost = 1 - amount(control, "succeeded") / (amount(control, "operations") - amount(control, "resubmitted"));
+    return `Without them ${without}, but ${formatShare(lost)} of users never get an answer.`;
+  }
   if (added > 0 && !controlCutShort) return `They caused ${size} of the downtime: without them ${without}.`;
   if (added < 0 && !cutShort) return `They helped, saving ${size} of downtime: without them ${without}.`;
   if (cutShort && controlCutShort) return "Users are still down at the end without them too.";
@@ -41,6 +46,17 @@ export function retryFindings(result: SimulationResult): Finding[] {
   );
 }
 
+/** Only where clients fare differently. */
+function successByClient(result: Sample): string | false {
+  const metricOf = (client: string): string => `clients.${client}.successRate`;
+  const clients = ranked(result, "clients", "successRate")
+    .filter((name) => result.metrics[metricOf(name)] !== null)
+    .reverse();
+  const rates = clients.map((name) => amount(result, metricOf(name)));
+  const parts = clients.map((name) => `${name} ${spoken(result, metricOf(name))}`);
+  return Math.max(...rates) - rates[0] >= 0.05 && `Success by client: ${listOf(parts)}.`;
+}
+
 export function userFindings(result: SimulationResult): Finding[] {
   const operations = amount(result, "operations");
   if (operations === 0) return [];
@@ -55,6 +71,7 @@ export function userFindings(result: SimulationResult): Finding[] {
     errors > 0 ? `${spoken(result, "usersWithErrors")} saw an error.` : "None saw an error.",
     `Of ${plural(operations, "operation")}, ${spoken(result, "succeeded")} succeeded` +
       `${others.map(([name, words]) => `; ${spoken(result, name)} ${words}`).join("")}.`,
+    successByClient(result),
   );
 }
 

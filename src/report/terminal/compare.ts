@@ -35,7 +35,7 @@ function metricTable({ entries, best, seeds }: Comparison, terminal: Terminal): 
   ]);
   const names = metrics.map(({ name }) => name);
   const notes = [
-    names.some((name) => name in best) && "* beats every unmarked row by more than chance, on paired seeds.",
+    names.some((name) => name in best) && "* is best, by more than chance on paired seeds and by at least 1%.",
     ...estimateLegend(entries, names),
   ];
   return `${table(head, rows, terminal)}\n${footnote(notes, terminal)}`.trimEnd();
