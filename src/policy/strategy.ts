@@ -104,7 +104,8 @@ export interface Gate {
   callStarted?(slot: number): void;
   /** Holds an attempt back for a while. It is then asked again, until it gives 0 and the attempt goes. */
   delayUs?(slot: number): Micros;
-  allowsAttempt?(slot: number): boolean;
+  /** Asked just before each attempt; `number` is 1 for a call's first. */
+  allowsAttempt?(slot: number, number: number): boolean;
   attemptSent?(slot: number): void;
   /** Follows each `attemptSent`, also when the attempt timed out or was cancelled. */
   attemptEnded?(slot: number, attempt: Attempt): void;

@@ -54,6 +54,14 @@ describe("budgets", () => {
     expect(retries("kind: grpc")).toBe(3);
   });
 
+  test("grpc, judged after the wait, sees the failures that came meanwhile", () => {
+    const call = (checked) =>
+      `retry: {attempts: 2, backoff: {kind: fixed, base: 1s}}, budget: {kind: grpc, checked: ${checked}}`;
+    const attempts = (checked) =>
+      hopMetrics({ traffic: "kind: burst, count: 10", call: call(checked), top: DOWN }).attempts;
+    expect([attempts("before-wait"), attempts("after-wait")]).toEqual([14, 10]);
+  });
+
   test("concurrency: retries in backoff hold their places, and give them back", () => {
     const call = "retry: {attempts: 2, backoff: {kind: fixed, base: 1s}}, budget: {kind: concurrency, ratio: 0%}";
     const traffic = ["kind: burst, count: 10", "kind: burst, count: 10, at: 500ms", "kind: burst, count: 10, at: 2s"];

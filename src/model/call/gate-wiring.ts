@@ -33,7 +33,10 @@ export function wireGate(world: World, site: CallSite, gate: Gate, { name, slots
   if (gate.callStarted) site.opened.push(ifGoverned((call) => gate.callStarted?.(slotOf(call))));
   if (gate.delayUs) site.holds.push(ifGoverned((call) => wholeUs(Math.max(0, gate.delayUs?.(slotOf(call)) || 0)), 0));
   if (gate.allowsAttempt) {
-    site.attemptVetoes.push({ tally, allows: ifGoverned((call) => gate.allowsAttempt?.(slotOf(call)) === true, true) });
+    site.attemptVetoes.push({
+      tally,
+      allows: ifGoverned((call) => gate.allowsAttempt?.(slotOf(call), calls.attempts[call]) === true, true),
+    });
   }
   if (gate.attemptSent) site.sent.push(ifGoverned((call) => gate.attemptSent?.(slotOf(call))));
   if (gate.allowsRetry) {

@@ -11,17 +11,25 @@ export const grpcBudget = defineBudget({
   options: (f) => ({
     maxTokens: f.defaulted(f.number(0.001, 1000), 10, "Tokens at the start, and the most there can be."),
     tokenRatio: f.defaulted(f.number(0.001, 1000), 0.1, "Tokens that each success adds."),
+    checked: f.defaulted(
+      f.oneOf(["before-wait", "after-wait"]),
+      "before-wait",
+      "Whether a retry is judged before its backoff, as in grpc-go, or after it, as in grpc-js.",
+    ),
   }),
-  create({ maxTokens, tokenRatio }, { slots }) {
+  create({ maxTokens, tokenRatio, checked }, { slots }) {
     const full = Math.floor(maxTokens * TOKEN + ROUNDING_SLACK);
     const perSuccess = Math.floor(tokenRatio * TOKEN + ROUNDING_SLACK);
     const tokens = new Int32Array(slots).fill(full);
+    const overHalf = (slot: number): boolean => tokens[slot] * 2 > full;
     return {
       attemptEnded(slot, { status, retryable }) {
         if (status === OK) tokens[slot] = Math.min(full, tokens[slot] + perSuccess);
         else if (retryable) tokens[slot] = Math.max(0, tokens[slot] - TOKEN);
       },
-      allowsRetry: (slot) => tokens[slot] * 2 > full,
+      ...(checked === "before-wait"
+        ? { allowsRetry: overHalf }
+        : { allowsAttempt: (slot, number) => number === 1 || overHalf(slot) }),
     };
   },
 });
