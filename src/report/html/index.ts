@@ -1,0 +1,28 @@
+import type { CheckResult } from "../../run/check.js";
+import type { Comparison } from "../../run/compare.js";
+import type { SimulationResult } from "../../run/simulate.js";
+import { checkPage } from "./check-page.js";
+import { comparePage } from "./compare-page.js";
+import { type Page, renderDocument } from "./document.js";
+import type { PageContext } from "./provenance.js";
+import { runPage } from "./run-page.js";
+
+export type { PageContext };
+
+export type PageResult = SimulationResult | Comparison | CheckResult;
+
+function pageFor(result: PageResult, context: PageContext): Page {
+  switch (result.format) {
+    case "retrystorm/run":
+      return runPage(result, context);
+    case "retrystorm/compare":
+      return comparePage(result, context);
+    case "retrystorm/check":
+      return checkPage(result, context);
+  }
+}
+
+/** One self-contained HTML page for the result of any command. */
+export function htmlReport(result: PageResult, context: PageContext = {}): string {
+  return renderDocument(pageFor(result, context), result.format.replace("retrystorm/", ""), result.release);
+}
