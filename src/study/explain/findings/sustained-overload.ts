@@ -1,0 +1,52 @@
+import type { ServiceNode } from "../call-graph.js";
+import type { ExplainedLoad } from "../explanation.js";
+import { about, type Flaw, type Rule } from "./rule.js";
+
+function retryFix(load: number, limit: number): string {
+  const room = limit / load;
+  const ratio = Math.min(10, Math.floor((room - 1) * 50));
+  const attempts = room > 2 ? `Allow at most ${Math.ceil(room) - 1} attempts over all layers` : "Do not retry";
+  return ratio > 0 ? `${attempts}, or add budget: {kind: ratio, ratio: ${ratio}%, floor: 0/s}` : attempts;
+}
+
+function* flawsOf({ path, name }: ServiceNode, figures: ExplainedLoad): Iterable<Flaw> {
+  const {
+    load,
+    capacity,
+    sustainedAmplification: times,
+    overloadThreshold,
+    overloadGuard,
+    recoveryThreshold,
+  } = figures;
+  // Without a bound, all depends on how many operations pile up, which only a run can tell.
+  if (times === Infinity) return;
+  const storm = `Its load of ${about(load)}/s becomes ${about(load * times)}/s while it fails`;
+  if (overloadThreshold !== null && !overloadGuard && load > overloadThreshold && load < capacity) {
+    yield {
+      path: [...path, "workers"],
+      message: `${name} can stay overloaded after a fault has ended. ${storm}, and it can serve ${about(capacity)}/s.`,
+      fix: `${retryFix(load, capacity)}, or give it a queue.limit that it can serve within its callers' timeouts.`,
+    };
+  }
+  if (recoveryThreshold !== null && load > recoveryThreshold && load < recoveryThreshold * times) {
+    const limit = recoveryThreshold * times;
+    yield {
+      path: [...path, "recovery"],
+      message: `${name} can never finish a recovery. ${storm}, and from ${about(limit)}/s it loses all that it gains.`,
+      fix: `${retryFix(load, limit)}.`,
+    };
+  }
+}
+
+export const sustainedOverload: Rule = {
+  name: "sustained-overload",
+  *find({ graph, loads, sources, reaches }) {
+    const byService = new Map(loads.map((load) => [load.service, load]));
+    for (const node of graph.nodes) {
+      const load = node.section === "services" && byService.get(node.name);
+      // Users who wait for their answers send less as the service slows.
+      const selfLimiting = sources.some((source) => source.closed && reaches.healthy(source.node).arrivals.has(node));
+      if (load && !selfLimiting) yield* flawsOf(node, load);
+    }
+  },
+};
