@@ -8,6 +8,7 @@ import type { Changes, LoadedScenario } from "./loaded.js";
 import { readSettings } from "./overrides.js";
 import { pluginFilesOf, strategiesWith } from "./plugins.js";
 import { readSource } from "./source.js";
+import { TrafficFiles } from "./traffic/files.js";
 
 export type { Changes, LoadedScenario, LocatedExpectation } from "./loaded.js";
 
@@ -30,6 +31,7 @@ export function parseScenario(text: string, options: ParseOptions = {}): LoadedS
   const origin: Origin = {
     source,
     directory: dirname(file),
+    traffic: new TrafficFiles(dirname(file)),
     strategies: strategiesWith(plugins),
     pluginFiles: pluginFilesOf(plugins),
   };

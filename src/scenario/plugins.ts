@@ -4,29 +4,15 @@ import { pathToFileURL } from "node:url";
 import * as kit from "../fields/kit.js";
 import { describeInput, isMapping, looseSpelling } from "../fields/structure.js";
 import { suggest } from "../fields/suggest.js";
-import { InputError, type LocatedProblem, type Location } from "../input/error.js";
-import { RunRefused } from "../kernel/problem.js";
+import { InputError, type LocatedProblem } from "../input/error.js";
 import { BUILT_IN_STRATEGIES, type Plugin, type Strategies } from "../policy/strategies.js";
-import type { Strategy } from "../policy/strategy.js";
+import { type AnyStrategy, guarded, messageOf, whereThrown } from "./plugin-guard.js";
 
 type Family = keyof Strategies;
-type AnyStrategy = Strategy<unknown, unknown>;
 
 const FAMILIES = Object.keys(BUILT_IN_STRATEGIES) as Family[];
 const SHAPE = "{ backoffs: [{ kind, create }] }";
 const filesOfPlugins = new WeakMap<Plugin, string>();
-
-function messageOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).split("\n")[0];
-}
-
-/** The line of the plug-in that threw, where the stack names one. */
-function whereThrown(error: unknown, file: string): Location {
-  const frames = error instanceof Error ? (error.stack ?? "").split("\n") : [];
-  const frame = frames.find((each) => each.includes(resolve(file)) || each.includes(pathToFileURL(file).href));
-  const [, line, column] = /:(\d+)(?::(\d+))?\)?$/.exec(frame ?? "") ?? [];
-  return line ? { file, line: Number(line), column: Number(column ?? 1) } : { file };
-}
 
 async function importPlugin(file: string): Promise<Plugin> {
   if (!existsSync(file)) throw InputError.at(file, "there is no such plug-in file");
@@ -81,41 +67,6 @@ function faultOfStrategy(strategy: unknown, taken: readonly { kind: string }[]):
     (key) => typeof strategy[key] !== "function" && (key === "create" || strategy[key] !== undefined),
   );
   return broken ? `${broken} must be a function` : faultOfOptions(strategy as unknown as AnyStrategy);
-}
-
-/** What `create` has to return, if `product` is not that. */
-function owedProduct(family: Family, product: unknown): string | undefined {
-  const has = (method: string): boolean => isMapping(product) && typeof product[method] === "function";
-  if (family === "breakers") return has("trips") && has("reset") ? undefined : "an object with trips() and reset()";
-  if (family !== "budgets" && family !== "throttles") return typeof product === "function" ? undefined : "a function";
-  const methods = ["allowsRetry", "allowsAttempt", "delayUs"];
-  return methods.some(has) ? undefined : `an object with at least one of ${methods.join("(), ")}()`;
-}
-
-/** Makes a plug-in's mistakes while a run is set up the user's to mend. What it creates is not wrapped, for speed. */
-function guarded(family: Family, strategy: AnyStrategy, file: string): AnyStrategy {
-  const refusal = (what: string): RunRefused => new RunRefused([], `the kind "${strategy.kind}" of ${file} ${what}`);
-  function calling<Value>(method: string, call: () => Value): Value {
-    try {
-      return call();
-    } catch (error) {
-      throw refusal(`threw in ${method}(): ${messageOf(error)}`);
-    }
-  }
-  return {
-    kind: strategy.kind,
-    options: (fields) => strategy.options?.(fields) ?? {},
-    problems: (options) =>
-      calling("problems", () =>
-        Array.from(strategy.problems?.(options) ?? [], ({ path = [], message }) => ({ path: [...path], message })),
-      ),
-    create(options, context) {
-      const product = calling("create", () => strategy.create(options, context));
-      const owed = owedProduct(family, product);
-      if (owed) throw refusal(`must return ${owed} from create()`);
-      return product;
-    },
-  };
 }
 
 /** The built-in strategies and those of the plug-ins. Throws InputError if one has the wrong shape or a taken kind. */

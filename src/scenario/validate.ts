@@ -9,11 +9,13 @@ import type { LoadedScenario } from "./loaded.js";
 import type { Draft } from "./overrides.js";
 import { startsWith, valueAt } from "./paths.js";
 import { type Expanded, expandPolicies } from "./policy-sources.js";
+import type { TrafficFiles } from "./traffic/files.js";
 
 export interface Surroundings {
   readonly strategies: Strategies;
   /** What the files that a scenario names are relative to. */
   readonly directory: string;
+  readonly traffic: TrafficFiles;
 }
 
 export type Checked = Pick<LoadedScenario, "scenario" | "policySources" | "warnings" | "trafficFiles" | "located">;
@@ -29,7 +31,7 @@ function locator({ written, locate }: Draft, { value, sources }: Expanded): (pro
 
 /** Gives the scenario, or adds all that is wrong with it to `problems`. */
 export function validate(draft: Draft, surroundings: Surroundings, problems: LocatedProblem[]): Checked | undefined {
-  const { strategies, directory } = surroundings;
+  const { strategies, directory, traffic } = surroundings;
   const before = problems.length;
   const expanded = expandPolicies(draft.written, directory, problems);
   const located = locator(draft, expanded);
@@ -41,6 +43,9 @@ export function validate(draft: Draft, surroundings: Surroundings, problems: Loc
     add(referenceProblems(expanded.value));
     const read = readField(scenarioField(strategies), expanded.value);
     add(read.problems);
+    const replays = traffic.attach(read.value ?? expanded.value, read.value !== undefined);
+    add(replays.problems);
+    problems.push(...replays.problemsInside);
     if (!read.value || problems.length > before) return undefined;
     const { variants, expect, $schema, ...scenario } = read.value;
     add(contradictions(scenario, strategies));
@@ -48,8 +53,8 @@ export function validate(draft: Draft, surroundings: Surroundings, problems: Loc
     return {
       scenario,
       policySources: expanded.sources,
-      warnings: expanded.warnings.map(located),
-      trafficFiles: [],
+      warnings: [...expanded.warnings, ...replays.warnings].map(located),
+      trafficFiles: replays.files,
       located,
     };
   } catch (error) {

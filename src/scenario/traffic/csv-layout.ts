@@ -1,0 +1,141 @@
+import { collecting, InputError, type LocatedProblem, type Location } from "../../input/error.js";
+import type { ReplayOptions } from "../../model/traffic/replay.js";
+import { forEachRow, type Row } from "./csv-rows.js";
+import { formOfTime } from "./dates.js";
+import { isBlank, isNumber } from "./numbers.js";
+import { type Column, chooseColumns, findColumn, quoted } from "./samples.js";
+import { isTimeHeading, unitOfEpoch } from "./time-units.js";
+
+const SAMPLE_ROWS = 200;
+const MOST_COLUMNS = 2_000;
+// The comma comes last, since the other files may have it as their decimal mark.
+const DELIMITERS = ["\t", ";", "|", ","];
+
+export interface CsvColumn extends Column {
+  readonly index: number;
+}
+
+/** Where the table is in a file, and which of its columns to read. */
+export interface Layout {
+  readonly delimiter: string;
+  readonly header?: Row;
+  readonly firstRow: Row;
+  /** One, or a date and then a time of day. */
+  readonly timeColumns: readonly CsvColumn[];
+  readonly valueColumns: readonly CsvColumn[];
+}
+
+function isTimeOrNumber(cell = ""): boolean {
+  return isNumber(cell) || formOfTime(cell) !== undefined;
+}
+
+function looksLikeData({ cells }: Row): boolean {
+  return cells.some(isNumber) && cells.filter(isTimeOrNumber).length >= 2;
+}
+
+function sampleRows(text: string, file: string): { delimiter: string; rows: Row[] } {
+  const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(text)?.[1];
+  const problems: LocatedProblem[] = [];
+  const tried = (declared ? [declared] : DELIMITERS).map((delimiter) => {
+    const rows: Row[] = [];
+    const range = { fromLine: declared ? 2 : 1, mostRows: SAMPLE_ROWS };
+    collecting(problems, () =>
+      forEachRow(text, file, delimiter, range, (row) => {
+        if (row.cells.length <= MOST_COLUMNS) rows.push(row);
+        else throw InputError.at({ file, line: row.line }, `this row is past the limit of ${MOST_COLUMNS} columns`);
+      }),
+    );
+    return { delimiter, rows, score: rows.filter(looksLikeData).length };
+  });
+  const best = tried.reduce((a, b) => (b.score > a.score ? b : a));
+  if (best.score > 0) return best;
+  if (problems.length > 0) throw new InputError(problems.slice(-1));
+  const last = tried[tried.length - 1].rows.at(-1);
+  if (!last) throw InputError.at(file, "the file is empty");
+  const example = "such as 2024-03-01 10:00:00,850";
+  throw InputError.at(
+    { file, line: last.line },
+    `expected rows of a time and a number, ${example}, but found ${quoted(last.cells.join(","))}`,
+  );
+}
+
+/** The indexes of the columns in which most of these rows pass `test`. */
+function columnsWhere(rows: readonly Row[], test: (cell: string) => boolean): number[] {
+  const width = Math.max(...rows.map(({ cells }) => cells.length));
+  return [...Array(width).keys()].filter((index) => {
+    return rows.filter(({ cells }) => test(cells[index] ?? "")).length * 2 > rows.length;
+  });
+}
+
+/** The table starts where `column` starts to hold times, which a title or a heading such as 200 does not disturb. */
+function startOfTable(rows: readonly Row[], column: number): number {
+  let start = rows.findIndex((row) => looksLikeData(row) && isTimeOrNumber(row.cells[column]));
+  while (start > 0 && isTimeOrNumber(rows[start - 1].cells[column])) start--;
+  return start;
+}
+
+function findTimeColumns(
+  columns: readonly CsvColumn[],
+  data: readonly Row[],
+  headed: boolean,
+  where: Location,
+): CsvColumn[] {
+  const dated = columnsWhere(data, (cell) => formOfTime(cell) !== undefined && !/^[\d.,]+\s?[a-z]+$/.test(cell));
+  const hasDate = (index: number): boolean => data.every(({ cells }) => !cells[index]?.includes(":"));
+  const hasClock = (index: number): boolean => /^a time of day/.test(formOfTime(data[0].cells[index] ?? "") ?? "");
+  if (dated.length === 2 && dated.some(hasDate) && dated.some(hasClock)) {
+    return (hasDate(dated[0]) ? dated : dated.toReversed()).map((index) => columns[index]);
+  }
+  const usable = columnsWhere(data, isTimeOrNumber);
+  const byEvidence = [
+    dated,
+    columnsWhere(data, (cell) => unitOfEpoch(Number(cell.replace(",", "."))) !== undefined),
+    headed ? usable.filter((index) => isTimeHeading(columns[index].name)) : usable.slice(0, 1),
+  ];
+  const found = byEvidence.find((indexes) => indexes.length > 0) ?? usable;
+  if (found.length === 1) return [columns[found[0]]];
+  const names = found
+    .slice(0, 12)
+    .map((index) => quoted(columns[index].name))
+    .join(", ");
+  throw InputError.at(
+    where,
+    `${found.length} columns could be the time: ${names}. Name one with timeColumn: NAME in the scenario`,
+  );
+}
+
+export function findLayout(text: string, file: string, options: ReplayOptions): Layout {
+  const { delimiter, rows } = sampleRows(text, file);
+  const data = rows.filter(looksLikeData);
+  const anchors = [...columnsWhere(data, (cell) => formOfTime(cell) !== undefined), ...columnsWhere(data, isNumber)];
+  const start = startOfTable(rows, anchors[0] ?? data[0].cells.findIndex(isTimeOrNumber));
+  const table = rows.slice(start);
+  // A single cell above a table is its title.
+  const header = rows.slice(0, start).findLast(({ cells }) => cells.length > 1);
+  const where = { file, line: (header ?? table[0]).line };
+  const width = Math.max(header?.cells.length ?? 0, ...table.map(({ cells }) => cells.length));
+  const columns = Array.from({ length: width }, (_, index) => ({
+    index,
+    name: header?.cells[index] || `column ${index + 1}`,
+    aliases: [String(index + 1)],
+  }));
+  const timeColumns = options.timeColumn
+    ? [findColumn(columns, options.timeColumn, where)]
+    : findTimeColumns(columns, table.filter(looksLikeData), header !== undefined, where);
+  const others = columns.filter((column) => !timeColumns.includes(column));
+  const numeric = others.filter(({ index }) => {
+    const filled = table.map(({ cells }) => cells[index] ?? "").filter((cell) => !isBlank(cell));
+    return filled.some(isNumber) || (filled.length === 0 && rows.length >= SAMPLE_ROWS / 2 && header?.cells[index]);
+  });
+  const headed = numeric.filter(({ index }) => header?.cells[index]);
+  const named = options.column && options.column[0] !== "*";
+  const choices = named ? others : headed.length > 0 ? headed : numeric;
+  if (choices.length === 0) throw InputError.at(where, "no column beside the time holds numbers");
+  return {
+    delimiter,
+    header,
+    firstRow: table[0],
+    timeColumns,
+    valueColumns: chooseColumns(choices, options.column, where),
+  };
+}
