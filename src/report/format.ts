@@ -59,13 +59,19 @@ export function formatMetric(name: string, value: number | null | undefined): st
   return formatValue(describeMetric(name)?.unit ?? "count", value);
 }
 
+// biome-ignore format: one kind of unit to a line
+const SHOWN_PER_BASE_UNIT: Readonly<Record<string, number>> = {
+  "%": 100,
+  ms: 1000, min: 1 / 60, h: 1 / 3600,
+  KB: 2 ** -10, MB: 2 ** -20, GB: 2 ** -30, TB: 2 ** -40,
+};
+
 /** "177 ±2.5 s": the half-width goes in the value's own unit, and is rounded up so that it never overstates precision. */
 export function formatWithMargin(unit: MetricUnit, value: number, halfWidth: number): string {
   const text = unit === "flag" ? formatShare(value) : formatValue(unit, value);
   const [, digits, suffix] = /^(-?\$?[\d,.]+)(.*)$/.exec(text) as RegExpExecArray;
   const shown = Number(digits.replace(/[$,]/g, ""));
-  const prefixed = (unit === "seconds" || unit === "bytes") && value !== 0;
-  const margin = halfWidth * (suffix === "%" ? 100 : prefixed ? Number((shown / value).toPrecision(2)) : 1);
+  const margin = halfWidth * (SHOWN_PER_BASE_UNIT[suffix.trim()] ?? 1);
   // As fine as the value's third digit, or a tenth of that if the margin would otherwise show as one step.
   const step = Math.min(1, 10 ** (Math.floor(Math.log10(Math.abs(shown) || margin)) - 2));
   const fine = margin < 10 * step && step >= 0.1 ? step / 10 : step;

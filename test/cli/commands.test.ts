@@ -74,7 +74,7 @@ test("check searches folders, passes over other data, and never over a broken sc
   mkdirSync(join(cwd, "deep"));
   writeFileSync(join(cwd, "deep", "a.yml"), `${FLAKY}expect: ["attempts > 10"]\n`);
   expect(cli(["check", "."], { cwd })).toMatchObject({ status: 0, stderr: expect.stringContaining("envoy.yaml") });
-  expect(cli(["check", ".", "--set", "limits.events=100"], { cwd }).status).toBe(2);
+  expect(cli(["check", ".", "--set", "limits.inFlight=1"], { cwd }).status).toBe(2);
   writeFileSync(join(cwd, "b.yaml"), "version: [1\n");
   expect(cli(["check", "."], { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining("b.yaml:") });
 });

@@ -90,7 +90,7 @@ test("a comparison names the leader, and what it costs", async () => {
   const patient = `variants: { patient: { ${CALL}.retry.backoff: { kind: fixed, base: 2s } } }`;
   const { headline, findings } = comparisonVerdict(await compare(outage({}, patient), { seeds: 2 }));
   expect(headline).toBe("Best on user downtime: patient (6 s), against 10 s for base.");
-  expect(findings.map(({ text }) => text).join()).toMatch(/Best on \D+: base/);
+  expect(findings.map(({ text }) => text).join()).toMatch("Best on p99 latency: base (11 ms), against 4.01 s");
 });
 
 test("200 services fit on a screen or two", async () => {

@@ -114,7 +114,7 @@ describe("check", () => {
     const nothingSucceeds = { "services.server.errorRate": "100%" };
     expect((await check(expecting(["latency.p99 < 1h"], nothingSucceeds))).passed).toBe(false);
     expect((await check(expecting(["effectiveDowntime < 1h"], nothingSucceeds))).passed).toBe(false);
-    const limited = await check(expecting(["attempts > 0"], {}, "variants: { tight: { limits.events: 100 } }\n"));
+    const limited = await check(expecting(["attempts > 0"], {}, "variants: { tight: { limits.inFlight: 1 } }\n"));
     expect(limited.passed).toBe(false);
     expect(limited.cases.map(({ passed, refusal }) => [passed, Boolean(refusal)])).toEqual([
       [true, false],

@@ -49,7 +49,7 @@ test("an endless source is read only a bounded way ahead", async () => {
 });
 
 test("a limit is that job's located refusal on any thread, and the other jobs go on", async () => {
-  const limited = flaky({}, "limits: { events: 100 }\n");
+  const limited = flaky({}, "limits: { inFlight: 1 }\n");
   const jobs = [limited, limited, flaky()].map((scenario, seed) => ({ scenario, seed }));
   const [here, onWorker, last] = await all(tryJobs(jobs, 3, { jobs: 2 }));
   for (const { refusal, job } of [here, onWorker]) {
