@@ -37,8 +37,12 @@ for (const add of [addRunCommands, addExplainCommands, addStudyCommands, addStac
   add(program);
 }
 
-program.parseAsync().catch((error) => {
+await program.parseAsync().catch((error) => {
   const fromCommander = String(error?.code).startsWith("commander.");
   if (!fromCommander) console.error(error);
   process.exitCode = !fromCommander ? EXIT_BUG : error.exitCode === 0 ? EXIT_DONE : EXIT_BAD_INPUT;
 });
+
+// Left to itself, Node would first finish optimising code that will never run again: a third of a short run's time.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))));
+process.exit();
