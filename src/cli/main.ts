@@ -44,5 +44,7 @@ await program.parseAsync().catch((error) => {
 });
 
 // Left to itself, Node would first finish optimising code that will never run again: a third of a short run's time.
-await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))));
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
+);
 process.exit();

@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Ajv from "ajv";
 import { parse as parseCsv } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { parse as parseYaml } from "yaml";
 import { CLI, cli, tempDir } from "../support/cli.js";
 import { FLAKY, OUTAGE } from "../support/small-scenarios.js";
 
@@ -106,6 +108,9 @@ test("init writes a scenario that passes its own check and the schema, and never
   const cwd = tempDir({ "mine.yaml": "mine" });
   expect(cli(["init"], { cwd }).status).toBe(0);
   expect(cli(["check", "scenario.yaml"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+  const valid = new Ajv({ strict: false, validateFormats: false }).compile(JSON.parse(cli(["schema"]).stdout));
+  const starter = parseYaml(readFileSync(join(cwd, "scenario.yaml"), "utf8"));
+  expect([valid(starter), valid({ ...starter, durations: "1s" })]).toEqual([true, false]);
   expect(cli(["init", "mine.yaml"], { cwd }).status).toBe(2);
   expect(readFileSync(join(cwd, "mine.yaml"), "utf8")).toBe("mine");
 });

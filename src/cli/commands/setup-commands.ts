@@ -18,4 +18,12 @@ export function addSetupCommands(program: Command): void {
     examples: ["list", "list presets", "list strategies --plugin my-backoff.mjs"],
     load: async () => (await import("./list.js")).listCommand,
   });
+
+  addCommand(program, {
+    name: "schema",
+    summary: "print the JSON Schema of scenarios, for editors",
+    shared: ["plugin"],
+    examples: ["schema > retrystorm.schema.json"],
+    load: async () => (await import("./schema.js")).schemaCommand,
+  });
 }

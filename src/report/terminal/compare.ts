@@ -67,7 +67,7 @@ function charts({ entries, seeds }: Comparison, terminal: Terminal): string {
       ...(sameAxisNext ? [] : [timeAxis(seconds, terminal)]),
     ];
   });
-  const title = `${alike ? curves[0].title : "Load"}, in seed ${seeds[0]}, on one ${squareRoot ? "square-root " : ""}scale`;
+  const title = `${alike ? curves[0].title : "Load"}, in seed ${seeds[0]}, on one scale${squareRoot ? " (square root)" : ""}`;
   return [colors.bold(wrap(title, columns)), "", ...drawn].join("\n");
 }
 
