@@ -2,6 +2,7 @@ import { type Field, isMapping, type Keys, optional, readField } from "../fields
 import { count, oneOf, orNone } from "../fields/values.js";
 import type { Path, Problem } from "../kernel/problem.js";
 import { overlay, type Written } from "./overlay.js";
+import { type PolicyFrom, policyFromField, policyFromFiles } from "./policy-from.js";
 import { PRESETS } from "./presets/index.js";
 
 const presetField = orNone(oneOf(PRESETS.map(({ name }) => name)));
@@ -9,6 +10,10 @@ const presetField = orNone(oneOf(PRESETS.map(({ name }) => name)));
 /** The keys that `expandLayer` turns into ordinary ones. */
 export const layerKeys: Keys = {
   preset: optional(presetField, "The defaults of a real client or proxy. Keys beside it override them."),
+  policyFrom: optional(
+    orNone(policyFromField),
+    "Takes the policy from a configuration file. Keys beside it override it.",
+  ),
 };
 
 export interface LayerContext {
@@ -24,7 +29,7 @@ export interface Expansion {
   readonly problems: Problem[];
   readonly warnings: Problem[];
   /** The layers whose keys came from elsewhere, such as "preset envoy". */
-  readonly sources: { path: Path; label: string }[];
+  readonly sources: { path: Path; label: string; files: readonly string[] }[];
 }
 
 /** Keys that only a call has. A layer under `via` that brings one hands it to its call. */
@@ -41,13 +46,31 @@ function read<Value>(field: Field<Value>, input: unknown, path: Path, into: Expa
   return value;
 }
 
+function readPolicy(from: PolicyFrom, path: Path, directory: string, into: Expansion): Written {
+  const found = policyFromFiles(from, directory);
+  const at = [...path, "policyFrom"];
+  if ("message" in found) {
+    into.problems.push({ path: [...at, ...found.path], message: found.message });
+    return {};
+  }
+  into.sources.push({ path, label: found.label, files: found.files });
+  into.warnings.push(...found.warnings.map((message) => ({ path: at, message })));
+  return found.policy;
+}
+
 /** `instances` is how many this layer picks from. */
-function expandOne(layer: Written, path: Path, instances: number, into: Expansion): Written {
-  const { preset: presetName, ...own } = layer;
+function expandOne(layer: Written, path: Path, instances: number, directory: string, into: Expansion): Written {
+  const { preset: presetName, policyFrom, ...own } = layer;
   const name = read(presetField, presetName, [...path, "preset"], into);
   const preset = PRESETS.find((each) => each.name === name);
+  const from = read(orNone(policyFromField), policyFrom, [...path, "policyFrom"], into);
+  if (preset && from) {
+    const message =
+      "one layer takes a preset or policyFrom, not both. For a library behind a proxy, put the proxy under via";
+    into.problems.push({ path: [...path, "policyFrom"], message });
+  } else if (from) return overlay(readPolicy(from, path, directory, into), own);
   if (!preset) return own;
-  into.sources.push({ path, label: `preset ${preset.name}` });
+  into.sources.push({ path, label: `preset ${preset.name}`, files: [] });
   const policy = overlay(preset.policy, own);
   return preset.adapt?.apply(policy, own, instances) ?? policy;
 }
@@ -61,11 +84,13 @@ export function expandLayer(call: unknown, context: LayerContext): Expansion {
 
   const picks = context.targetInstances !== undefined && call.route !== "all";
   const instances = (picks && readField(count(1), context.targetInstances).value) || 1;
-  const outer = expandOne(call, [], via.length === 0 ? instances : 1, into);
+  const outer = expandOne(call, [], via.length === 0 ? instances : 1, context.directory, into);
   const handedUp: Record<string, unknown> = {};
   const inner = via.map(([name, layer], index) => {
     if (!refersElsewhere(layer)) return [name, layer];
-    const expanded = { ...expandOne(layer, ["via", name], index === via.length - 1 ? instances : 1, into) };
+    const expanded = {
+      ...expandOne(layer, ["via", name], index === via.length - 1 ? instances : 1, context.directory, into),
+    };
     for (const key of CALL_KEYS.filter((each) => each in expanded && !(each in layer))) {
       handedUp[key] = expanded[key];
       delete expanded[key];

@@ -10,7 +10,7 @@ const standard: Preset = {
   summary: "AWS SDK for JavaScript v3, standard mode, with the defaults since November 2026",
   version: "@smithy/core 3.44.0",
   source: "@smithy/core: StandardRetryStrategy, DefaultRetryBackoffStrategy, retries-2026-config",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [THROTTLING_CODES, "DynamoDB's own defaults: 4 attempts, and a base of 25ms."],
   policy: {
     retry: {

@@ -1,11 +1,11 @@
 import type { Preset } from "./preset.js";
 
-const grpc: Preset = {
+export const grpc = {
   name: "grpc",
   summary: "gRPC has no default policy, so this is the example in its design: UNAVAILABLE (503), without throttling",
   version: "gRFC A6 since August 2024; @grpc/grpc-js 1.14.7",
   source: "grpc/proposal: A6-client-retries.md; @grpc/grpc-js: retrying-call.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [
     "Transparent retries of calls that never reached the application.",
     "Pushback, which Retry-After stands for here, also restarts the backoff and can forbid a retry.",
@@ -20,7 +20,7 @@ const grpc: Preset = {
       retryAfter: "obey",
     },
   },
-};
+} satisfies Preset;
 
 export const resilience4j = {
   name: "resilience4j",

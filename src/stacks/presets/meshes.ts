@@ -1,4 +1,4 @@
-import type { Preset } from "./preset.js";
+import { type Preset, RESET_IS_RETRIED } from "./preset.js";
 
 const ENVOY_WAITS = { backoff: { kind: "exponential", base: "25ms", cap: "250ms" }, jitter: "full" };
 const WHOLE_MILLISECONDS = "Waits are rounded down to whole milliseconds.";
@@ -28,7 +28,7 @@ export const istio = {
   notModelled: [
     WHOLE_MILLISECONDS,
     "Retries of gRPC UNAVAILABLE and CANCELLED: for a gRPC service, add 503 to retry.on.",
-    "A reset after the request was sent is not retried, but here it counts as a failed connection.",
+    RESET_IS_RETRIED,
     "The receiving sidecar's own retries, least-request balancing, and the 10s connect timeout.",
   ],
   policy: { retry: { attempts: 3, on: ["connection"], ...ENVOY_WAITS, instance: "other" }, proxy: true },

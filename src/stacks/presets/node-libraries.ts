@@ -8,7 +8,7 @@ const stripe: Preset = {
   summary: "Stripe's Node library, whose two default waits are both exactly 500ms",
   version: "23.4.0",
   source: "stripe: RequestSender.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: ["The Stripe-Should-Retry header, which can force or forbid a retry."],
   policy: {
     timeout: "80s",
@@ -27,7 +27,7 @@ const axiosRetry: Preset = {
   summary: "axios-retry, which does not wait and does not retry a timeout",
   version: "4.5.0",
   source: "axios-retry: index.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [
     "POST and PATCH are retried only after a failed connection.",
     "The axios timeout spans all attempts: write it as deadline.",
@@ -40,7 +40,7 @@ const got: Preset = {
   summary: "got, for a GET",
   version: "14.6.6",
   source: "got: core/options.js, core/calculate-retry-delay.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [NO_POST, TOO_LARGE, "It gives up on a Retry-After that is longer than its request timeout."],
   policy: {
     retry: {
@@ -58,7 +58,7 @@ const ky: Preset = {
   summary: "ky, for a GET; it does not retry its own timeout",
   version: "1.14.3",
   source: "ky: core/Ky.js, utils/normalize.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [NO_POST, TOO_LARGE, "It reads Retry-After only on 413, 429 and 503."],
   policy: {
     timeout: "10s",
@@ -76,7 +76,7 @@ const undici: Preset = {
   summary: "undici's RetryAgent, for a GET; it does not retry its own timeout",
   version: "7.30.5",
   source: "undici: lib/handler/retry-handler.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [NO_POST],
   policy: {
     timeout: "5m",
@@ -94,7 +94,7 @@ const pRetry: Preset = {
   summary: "p-retry, whose ten retries take 17 minutes",
   version: "7.1.1",
   source: "p-retry: index.js",
-  evidence: "read",
+  evidence: "measured",
   notModelled: ["It retries what the wrapped function throws, and every failure is taken to throw."],
   policy: {
     retry: {

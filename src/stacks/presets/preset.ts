@@ -20,3 +20,6 @@ export interface Preset {
     apply(policy: Written, own: Written, instances: number): Written;
   };
 }
+
+export const RESET_IS_RETRIED =
+  "It retries a failed connect but not a reset after the request was sent; here both are a failed connection.";

@@ -1,6 +1,6 @@
 import { isMapping } from "../../fields/structure.js";
 import { overlay, type Written } from "../overlay.js";
-import type { Preset } from "./preset.js";
+import { type Preset, RESET_IS_RETRIED } from "./preset.js";
 
 /** A server that is marked down refuses the attempt at once, and the retry takes it to the next. */
 function adaptNginx(policy: Written, own: Written, servers: number): Written {
@@ -16,9 +16,9 @@ function adaptNginx(policy: Written, own: Written, servers: number): Written {
 const nginx: Preset = {
   name: "nginx",
   summary: "nginx proxy_pass to an upstream group; retry.on is proxy_next_upstream, and breaker: none is max_fails=0",
-  version: "1.22.1 to 1.31.5",
+  version: "1.22.1",
   source: "nginx/nginx: ngx_http_proxy_module.c, ngx_http_upstream.c",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [
     "POST, PATCH and LOCK are not sent again once they have been sent.",
     "Passing over a server that is marked down uses one of the attempts, and sends its share to the next server alone.",
@@ -41,11 +41,12 @@ const nginx: Preset = {
 const haproxy: Preset = {
   name: "haproxy",
   summary: "HAProxy, which retries on the same server; retry.on is retry-on, and instance: next is option redispatch 1",
-  version: "2.6",
+  version: "2.6.12",
   source: "HAProxy 2.6 configuration manual: retries, retry-on, option redispatch",
-  evidence: "read",
+  evidence: "measured",
   notModelled: [
     "The pause after a failed connection is timeout connect, if that is under 1s, and is skipped on a redispatch.",
+    RESET_IS_RETRIED,
     "Health checks, and the queue that maxconn makes.",
   ],
   policy: {
@@ -56,6 +57,7 @@ const haproxy: Preset = {
       instance: "same",
     },
     proxy: true,
+    outlivesCaller: true,
   },
 };
 

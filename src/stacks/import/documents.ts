@@ -1,0 +1,43 @@
+import { InputError } from "../../input/error.js";
+import { parseYamlDocuments } from "../../input/yaml.js";
+import { resourcesOf } from "./kubernetes.js";
+import { Setting, UNRENDERED } from "./setting.js";
+
+export interface ConfigText {
+  readonly file: string;
+  readonly text: string;
+}
+
+const TEMPLATE_LINE = /^[ \t-]*(?:[\w./-]+:[ \t]+)?(?:\{\{|\{%|<%|%\{)/;
+const EMBEDDED_CONFIG = /^resilience4j[.:]|virtual_?hosts"?:|"methodConfig"/im;
+
+function parse({ file, text }: ConfigText): Setting[] {
+  try {
+    return parseYamlDocuments(text, file).map(({ value, locate }) => new Setting(value, [], locate));
+  } catch (error) {
+    // Asked only now, because a valid file may hold another program's template in a string.
+    const line = text.split(/\r\n?|\n/).findIndex((each) => TEMPLATE_LINE.test(each)) + 1;
+    throw error instanceof InputError && line > 0 ? InputError.at({ file, line }, UNRENDERED) : error;
+  }
+}
+
+/** Envoy's and Spring's files often reach a cluster inside a ConfigMap. */
+function embeddedIn(configMap: Setting): Setting[] {
+  return configMap.get("data").children.flatMap((entry) => {
+    const { key, value, location } = entry;
+    if (!/\.(?:ya?ml|json)$/.test(key) || typeof value !== "string" || !EMBEDDED_CONFIG.test(value)) return [];
+    return parse({ file: `${location.file} (${key})`, text: value });
+  });
+}
+
+function unpack(document: Setting): Setting[] {
+  if (Array.isArray(document.value)) return document.children.flatMap(unpack);
+  if (document.has("kind") && document.has("items")) return document.get("items").items().flatMap(unpack);
+  if (resourcesOf([document], ["ConfigMap"]).length > 0) return embeddedIn(document);
+  return document.children.length > 0 ? [document] : [];
+}
+
+/** Each mapping that the files hold, out of any lists around it. */
+export function documentsOf(texts: readonly ConfigText[]): Setting[] {
+  return texts.flatMap(parse).flatMap(unpack);
+}
