@@ -1,6 +1,6 @@
 import { InputError } from "../../input/error.js";
 import { parseYamlDocuments } from "../../input/yaml.js";
-import { resourcesOf } from "./kubernetes.js";
+import { nameOf, resourcesOf } from "./kubernetes.js";
 import { Setting, UNRENDERED } from "./setting.js";
 
 export interface ConfigText {
@@ -26,7 +26,7 @@ function embeddedIn(configMap: Setting): Setting[] {
   return configMap.get("data").children.flatMap((entry) => {
     const { key, value, location } = entry;
     if (!/\.(?:ya?ml|json)$/.test(key) || typeof value !== "string" || !EMBEDDED_CONFIG.test(value)) return [];
-    return parse({ file: `${location.file} (${key})`, text: value });
+    return parse({ file: `${location.file} (${nameOf(configMap)}/${key})`, text: value });
   });
 }
 

@@ -52,7 +52,7 @@ export function retriedFailures(
   const speaksGrpc = grpcRoute || (codes.length === 0 && grpcWords.length === words.length);
   const http = [...words.flatMap((word) => HTTP_CONDITIONS.get(word) ?? []), ...codes];
   if (grpcWords.length > 0 && !speaksGrpc) {
-    const advice = `For a gRPC service, add ${grpcStatuses.join(", ")} to retry.on`;
+    const advice = `For a gRPC service, add ${grpcStatuses.join(" and ")} to retry.on`;
     notes.add("assumed", retryOn, `plain HTTP, which ${grpcWords.join(" and ")} never match. ${advice}`);
   }
   return distinctFailures(speaksGrpc ? [...http, ...grpcStatuses] : http);

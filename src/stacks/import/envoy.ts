@@ -16,7 +16,7 @@ const CLUSTER_MARKS = ["circuitBreakers", "outlierDetection", "connectTimeout", 
 
 interface Found {
   readonly hosts: Setting[];
-  readonly clusters: Map<string, Setting>;
+  readonly clusters: Map<string, Setting[]>;
 }
 
 /** By shape and at any depth, since bootstrap files, xDS resources and config dumps all nest them differently. */
@@ -24,13 +24,15 @@ function search(setting: Setting, found: Found): void {
   if (setting.has("routes") && (setting.has("domains") || /^virtual_?hosts$/i.test(String(setting.path.at(-2))))) {
     found.hosts.push(setting);
   } else if (setting.has("name") && CLUSTER_MARKS.some((key) => setting.has(key))) {
-    const name = setting.get("name");
-    const earlier = found.clusters.get(name.text() as string);
-    if (earlier && JSON.stringify(earlier.value) !== JSON.stringify(setting.value)) {
-      name.fail("another cluster has this name and other settings. Import one proxy's files at a time");
-    }
-    found.clusters.set(name.text() as string, setting);
+    const name = String(setting.get("name").value);
+    found.clusters.set(name, [...(found.clusters.get(name) ?? []), setting]);
   } else for (const child of setting.children) search(child, found);
+}
+
+function limitsOf([cluster, ...namesakes]: readonly Setting[], notes: Notes): Written {
+  const rival = namesakes.find(({ value }) => JSON.stringify(value) !== JSON.stringify(cluster.value));
+  rival?.get("name").fail("another cluster has this name and other settings. Import one proxy's files at a time");
+  return clusterLimits(cluster, notes);
 }
 
 function retriedBy(policy: Setting, grpcRoute: boolean, notes: Notes): Failure[] {
@@ -108,7 +110,7 @@ function readRoute(route: Setting, host: Setting, name: string, { clusters }: Fo
   const cluster = clusters.get(target);
   if (!cluster)
     notes.add("assumed", clusterName, "the cluster is not in these files, so it has Envoy's default limits");
-  const limits = cluster ? clusterLimits(cluster, notes) : DEFAULT_CLUSTER_LIMITS;
+  const limits = cluster ? limitsOf(cluster, notes) : DEFAULT_CLUSTER_LIMITS;
   notes.notModelled(action.get("requestMirrorPolicies"), "the mirrored load");
   notes.notModelled(action.get("maxStreamDuration"));
   for (const block of [action, host]) notes.relatedLeftovers(block);
@@ -124,10 +126,11 @@ function readRoute(route: Setting, host: Setting, name: string, { clusters }: Fo
   };
 }
 
-function readLoneCluster(name: string, cluster: Setting): ImportedRoute {
+function readLoneCluster(name: string, namesakes: readonly Setting[]): ImportedRoute {
+  const [cluster] = namesakes;
   const notes = new Notes();
   notes.add("assumed", cluster.get("name"), "no route to this cluster is in these files, so nothing is retried");
-  const policy = { retry: { attempts: 1 }, ...clusterLimits(cluster, notes), proxy: true };
+  const policy = { retry: { attempts: 1 }, ...limitsOf(namesakes, notes), proxy: true };
   return { system: SYSTEM, name, target: name, policy, notes: notes.all, at: cluster.location };
 }
 
@@ -145,7 +148,7 @@ export const importEnvoy: Importer = (documents) => {
   });
   const called = new Set(routes.map(({ target }) => target));
   const alone = [...found.clusters].filter(
-    ([name, cluster]) => !called.has(name) && (cluster.has("circuitBreakers") || cluster.has("outlierDetection")),
+    ([name, [cluster]]) => !called.has(name) && (cluster.has("circuitBreakers") || cluster.has("outlierDetection")),
   );
-  return [...routes, ...alone.map(([name, cluster]) => readLoneCluster(name, cluster))];
+  return [...routes, ...alone.map(([name, namesakes]) => readLoneCluster(name, namesakes))];
 };

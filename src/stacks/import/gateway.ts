@@ -66,7 +66,7 @@ function readRoute(route: Setting, policies: readonly Setting[]): ImportedRoute[
     const target = backend?.get("name").text() ?? nameOf(route);
     const timeouts = rule.get("timeouts");
     const overall = timeouts.get("request");
-    if (!overall.present) notes.add("assumed", overall, `no overall timeout; ${OPEN}`);
+    if (!overall.present) notes.add("assumed", overall, `no overall timeout under timeouts; ${OPEN}`);
     const policy = {
       ...timeLimits(timeouts.get("backendRequest").read(configDuration), overall.read(configDuration)),
       retry: retryOf(rule.get("retry"), notes),

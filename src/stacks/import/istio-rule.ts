@@ -13,16 +13,16 @@ export function hostOfRule(rule: Setting): Host {
   return parseHost(rule.get("spec", "host").text() ?? "*", namespaceOf(rule));
 }
 
-/** The DestinationRules that cover a host, the most specific first. */
-export function rulesFor(rules: readonly Setting[], { name, namespace }: Host): Setting[] {
-  const fullName = name.includes(".") ? name : `${name}.${namespace ?? "default"}.svc.cluster.local`;
-  const closeness = (rule: Setting): number => {
-    const host = hostOfRule(rule);
-    if (host.name === name && sameNamespace(host.namespace, namespace)) return Number.MAX_SAFE_INTEGER;
-    const pattern = rule.get("spec", "host").text() ?? "";
-    return pattern.startsWith("*") && fullName.endsWith(pattern.slice(1)) ? pattern.length : 0;
+/** Gives the DestinationRules that cover a host, the most specific first. */
+export function ruleFinder(rules: readonly Setting[]): (host: Host) => Setting[] {
+  const all = rules.map((rule) => ({ rule, host: hostOfRule(rule), pattern: rule.get("spec", "host").text() ?? "" }));
+  const wildcards = all.filter(({ pattern }) => pattern.startsWith("*")).sort((a, b) => b.pattern.length - a.pattern.length);
+  return ({ name, namespace }) => {
+    const fullName = name.includes(".") ? name : `${name}.${namespace ?? "default"}.svc.cluster.local`;
+    const exact = all.filter(({ host }) => host.name === name && sameNamespace(host.namespace, namespace));
+    const covering = exact.length > 0 ? exact : wildcards.filter(({ pattern }) => fullName.endsWith(pattern.slice(1)));
+    return covering.map(({ rule }) => rule);
   };
-  return rules.filter((rule) => closeness(rule) > 0).sort((a, b) => closeness(b) - closeness(a));
 }
 
 /** A port's settings replace those around them whole. A subset's replace the rule's block by block. */

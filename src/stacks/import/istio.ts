@@ -3,19 +3,20 @@ import type { Written } from "../overlay.js";
 import { istio } from "../presets/meshes.js";
 import { countOr } from "./envoy-limits.js";
 import { envoyWaits, retriedFailures, warnOfUnretriedTimeout } from "./envoy-retry.js";
-import { type Destination, hostOfRule, ruleLimits, rulesFor } from "./istio-rule.js";
-import { nameOf, namespaceOf, parseHost, resourcesOf } from "./kubernetes.js";
+import { type Destination, hostOfRule, ruleFinder, ruleLimits } from "./istio-rule.js";
+import { nameOf, namespaceOf, parseHost, resourcesOf, sameNamespace } from "./kubernetes.js";
 import { heaviest, type ImportedRoute, type Importer, Notes, routeName } from "./route.js";
-import type { Setting } from "./setting.js";
+import { firstPresent, type Setting } from "./setting.js";
 import { configDuration, isErrorCode, timeLimits, wholeNumber, writeAttempts } from "./values.js";
 
 const SYSTEM = "Istio";
 const DEFAULT_RETRY = istio.policy.retry;
 const MESH_DEFAULT = "Istio's default of 2 retries, on failed connections only; the mesh config can change it";
 
-function retryKeys(route: Setting, notes: Notes): Written {
-  const deadlineUs = route.get("timeout").read(configDuration);
-  const retries = route.get("retries");
+/** `routes` is a route, then any that delegate to it, from which it inherits. */
+function retryKeys(routes: readonly Setting[], notes: Notes): Written {
+  const [timeout, retries] = ["timeout", "retries"].map((key) => firstPresent(...routes.map((route) => route.get(key))));
+  const deadlineUs = timeout.read(configDuration);
   if (!retries.present) {
     notes.add("assumed", retries, MESH_DEFAULT);
     return { ...timeLimits(undefined, deadlineUs), retry: DEFAULT_RETRY };
@@ -56,17 +57,26 @@ function destinationOf(route: Setting, namespace: string | undefined, notes: Not
   return { ...host, subset: written.get("subset").text(), port: written.get("port", "number").read(wholeNumber) };
 }
 
-function readService(service: Setting, rules: readonly Setting[], used: Set<Setting>): ImportedRoute[] {
+interface Mesh {
+  rulesFor(host: Destination): Setting[];
+  readonly delegatingRoutes: readonly Setting[];
+  readonly usedRules: Set<Setting>;
+}
+
+function readService(service: Setting, { rulesFor, delegatingRoutes, usedRules }: Mesh): ImportedRoute[] {
   const namespace = namespaceOf(service);
+  const roots = delegatingRoutes.filter(
+    (root) => root.get("delegate", "name").text() === nameOf(service) && sameNamespace(root.get("delegate", "namespace").text(), namespace),
+  );
   const routes = service.get("spec", "http").items();
   return routes.flatMap((route, index) => {
     const notes = new Notes();
     const destination = destinationOf(route, namespace, notes);
     // A redirect, a direct response or a delegation calls nothing itself.
     if (!destination) return [];
-    const [rule, ...outranked] = rulesFor(rules, destination);
-    used.add(rule);
-    const policy = { ...retryKeys(route, notes), ...(rule && ruleLimits(rule, destination, notes)), proxy: true };
+    const [rule, ...outranked] = rulesFor(destination);
+    usedRules.add(rule);
+    const policy = { ...retryKeys([route, ...roots], notes), ...(rule && ruleLimits(rule, destination, notes)), proxy: true };
     for (const other of outranked)
       notes.notModelled(other.get("metadata", "name"), `only the rule ${nameOf(rule)} is applied`);
     notes.notModelled(route.get("fault"), "write injected faults under faults");
@@ -93,9 +103,12 @@ function readLoneRule(rule: Setting): ImportedRoute[] {
 
 export const importIstio: Importer = (documents) => {
   const rules = resourcesOf(documents, ["DestinationRule"], "istio.io");
-  const used = new Set<Setting>();
-  const routes = resourcesOf(documents, ["VirtualService"], "istio.io").flatMap((each) =>
-    readService(each, rules, used),
-  );
-  return [...routes, ...rules.filter((rule) => !used.has(rule)).flatMap(readLoneRule)];
+  const services = resourcesOf(documents, ["VirtualService"], "istio.io");
+  const mesh: Mesh = {
+    rulesFor: ruleFinder(rules),
+    delegatingRoutes: services.flatMap((each) => each.get("spec", "http").items()).filter((route) => route.has("delegate")),
+    usedRules: new Set(),
+  };
+  const routes = services.flatMap((service) => readService(service, mesh));
+  return [...routes, ...rules.filter((rule) => !mesh.usedRules.has(rule)).flatMap(readLoneRule)];
 };

@@ -75,11 +75,8 @@ function namedApart(routes: readonly ImportedRoute[]): ImportedRoute[] {
 }
 
 function withSharingNoted(routes: readonly ImportedRoute[]): ImportedRoute[] {
-  const keyOf = ({ system, namespace, target }: ImportedRoute): string =>
-    JSON.stringify([system, system === "Envoy" || namespace, target]);
-  const limited = routes.filter(
-    ({ system, policy }) => system !== "Resilience4j" && (policy.budget || policy.bulkhead),
-  );
+  const keyOf = ({ system, target }: ImportedRoute): string => `${system} ${target}`;
+  const limited = routes.filter(({ policy }) => policy.budget || policy.bulkhead);
   const counts = countBy(limited, keyOf);
   return routes.map((route) => {
     const sharers = counts.get(keyOf(route)) ?? 0;

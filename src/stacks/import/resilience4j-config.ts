@@ -9,6 +9,8 @@ type Level = Map<string, Setting>;
 
 /** One of retry, circuitbreaker, timelimiter and so on. */
 export interface Module {
+  /** As it is written. */
+  readonly name: string;
   readonly instances: Map<string, Level>;
   readonly configs: Map<string, Level>;
   /** Where each name is first written. */
@@ -23,7 +25,7 @@ export function modulesOf(properties: Properties): Map<string, Module> {
     const [root, moduleName, section, , key] = parts.map(looseSpelling);
     if (root !== "resilience4j" || !["instances", "backends", "configs"].includes(section) || parts.length < 4)
       continue;
-    const module = modules.get(moduleName) ?? { instances: new Map(), configs: new Map(), places: new Map() };
+    const module = modules.get(moduleName) ?? { name: parts[1], instances: new Map(), configs: new Map(), places: new Map() };
     modules.set(moduleName, module);
     const levels = section === "configs" ? module.configs : module.instances;
     const level: Level = levels.get(parts[3]) ?? new Map();

@@ -5,9 +5,10 @@ import type { Written } from "../overlay.js";
 import { resilience4j } from "../presets/frameworks.js";
 import { failuresCovered } from "./java-exceptions.js";
 import { InstanceConfig, type Module, modulesOf } from "./resilience4j-config.js";
-import { type ImportedRoute, type Importer, Notes } from "./route.js";
+import { type ImportedRoute, type Importer, type ImportNote, Notes } from "./route.js";
 import type { Setting } from "./setting.js";
-import { type Properties, propertiesByProfile, springDuration } from "./spring.js";
+import { isResource } from "./kubernetes.js";
+import { applicationsAmong, type Properties, propertiesByProfile, springDuration } from "./spring.js";
 import { percentage, timeLimits, wholeNumber, writeAttempts, writePercent } from "./values.js";
 
 const DEFAULTS = resilience4j.policy;
@@ -136,7 +137,7 @@ function readInstance(
   });
   for (const [moduleName, module] of modules) {
     const at = (module.places.get(name) ?? module.places.get("default"))?.location;
-    const field = `resilience4j.${moduleName}`;
+    const field = `resilience4j.${module.name}`;
     if (!at || READERS.has(moduleName) === covers(module, name)) continue;
     if (covers(module, name)) notes.all.push({ kind: "not modelled", field, message: "", at });
     else notes.all.push({ kind: "assumed", field, message: `it does not apply, since it has no instance ${name}`, at });
@@ -155,18 +156,26 @@ function readProfile(properties: Properties): ImportedRoute[] {
   return [...places].map(([name, place]) => readInstance(name, place, modules, properties));
 }
 
-export const importResilience4j: Importer = (documents) => {
-  const mentions = (document: Setting): boolean =>
-    document.children.some(({ key }) => /^resilience4j(?:\.|$)/.test(key));
-  if (!documents.some(mentions)) return [];
+/** An instance that a profile changes is also a route of its own, named INSTANCE@PROFILE. */
+function readApplication(documents: readonly Setting[]): ImportedRoute[] {
   const [[, plain], ...profiles] = propertiesByProfile(documents);
-  const routes = readProfile(plain);
-  const isNew = (route: ImportedRoute): boolean =>
-    !routes.some(({ name, policy }) => name === route.name && JSON.stringify(policy) === JSON.stringify(route.policy));
-  const changed = profiles.flatMap(([profile, properties]) =>
-    readProfile(properties)
-      .filter(isNew)
-      .map((route) => ({ ...route, name: `${route.name}@${profile}` })),
-  );
-  return [...routes, ...changed];
+  const namespace = plain.get("spring.application.name")?.setting.value;
+  const routes = new Map(readProfile(plain).map((route) => [route.name, route]));
+  for (const [profile, properties] of profiles) {
+    for (const route of readProfile(properties)) {
+      const base = routes.get(route.name);
+      if (JSON.stringify(base?.policy) === JSON.stringify(route.policy)) continue;
+      const name = `${route.name}@${profile}`;
+      routes.set(name, { ...route, name, target: name });
+      const note: ImportNote = { kind: "assumed", field: `profile ${profile}`, message: `not active; see ${name}`, at: route.at };
+      if (base) routes.set(base.name, { ...base, notes: [...base.notes, note] });
+    }
+  }
+  return [...routes.values()].map((route) => (typeof namespace === "string" ? { ...route, namespace } : route));
+}
+
+export const importResilience4j: Importer = (documents) => {
+  const mentions = ({ children }: Setting): boolean => children.some(({ key }) => /^resilience4j(?:\.|$)/.test(key));
+  const applications = applicationsAmong(documents.filter((document) => !isResource(document)));
+  return applications.filter((each) => each.some(mentions)).flatMap(readApplication);
 };
