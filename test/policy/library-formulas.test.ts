@@ -31,7 +31,10 @@ test("immediate-first gives the waits that urllib3 documents for a factor of 0.1
 });
 
 test("bounded applies its bounds after the draw", () => {
-  const written = { backoff: { kind: "exponential", base: "1s" }, jitter: { kind: "bounded", below: "50%", min: "700ms", max: "3s" } };
+  const written = {
+    backoff: { kind: "exponential", base: "1s" },
+    jitter: { kind: "bounded", below: "50%", min: "700ms", max: "3s" },
+  };
   expect(waitsMs(written, Array(4).fill(503), () => 0)).toEqual([700, 1000, 2000, 3000]);
 });
 
@@ -53,8 +56,8 @@ test("polly stays at its cap however long it goes on", () => {
   expect(new Set(waitsMs(written, Array(2000).fill(503), randomStream(1, [])).slice(30))).toEqual(new Set([30_000]));
 });
 
-test("cubic lets through what the AWS SDK's own limiter does", async () => {
-  // Five callers in a closed loop, against a server that throttles beyond 20 a second for the first half minute.
+test.each([5, 20])("cubic lets through what the AWS SDK's own limiter does, for %i callers", async (callers) => {
+  // Callers in a closed loop, against a server that throttles beyond 20 a second for the first half minute.
   async function sentEachFiveSeconds(limiter) {
     vi.useFakeTimers({ now: 1000 });
     const { acquire, answered } = limiter();
@@ -71,7 +74,7 @@ test("cubic lets through what the AWS SDK's own limiter does", async () => {
         answered(throttled);
       }
     }
-    for (let i = 0; i < 5; i++) caller();
+    for (let i = 0; i < callers; i++) caller();
     await vi.advanceTimersByTimeAsync(60_000);
     vi.clearAllTimers();
     return sent;
@@ -92,12 +95,13 @@ test("cubic lets through what the AWS SDK's own limiter does", async () => {
     const gate = cubicThrottle.create({}, { slots: 1, clock, random: randomStream(1, []) });
     return {
       async acquire() {
-        for (let us = gate.delayUs(0); us > 0; us = gate.delayUs(0)) await new Promise((resolve) => setTimeout(resolve, Math.ceil(us / 1000)));
+        for (let us = gate.delayUs(0); us > 0; us = gate.delayUs(0))
+          await new Promise((resolve) => setTimeout(resolve, Math.ceil(us / 1000)));
       },
       answered: (throttled) => gate.attemptEnded(0, { status: throttled ? 429 : 200 }),
     };
   });
-  console.log(theirs.join(), "\n", ours.join());
   expect(theirs[4]).toBeLessThan(theirs[11] / 3);
-  for (const [index, count] of theirs.entries()) expect(Math.abs(ours[index] - count)).toBeLessThanOrEqual(2 + count * 0.05);
+  for (const [index, count] of theirs.entries())
+    expect(Math.abs(ours[index] - count)).toBeLessThanOrEqual(1 + count * 0.02);
 });

@@ -46,7 +46,9 @@ test("a file that is edited is read again in the same process", () => {
 });
 
 test("policyFrom needs one route, and lists the choices", () => {
-  expect(() => callIn("policyFrom: istio.yaml")).toThrow(/gate\.yaml:7.*"ledger\/writes", "ledger\/exports", "ledger\/3"/);
+  expect(() => callIn("policyFrom: istio.yaml")).toThrow(
+    /gate\.yaml:7.*"ledger\/writes", "ledger\/exports", "ledger\/3"/,
+  );
   expect(() => callIn("policyFrom: {file: istio.yaml, route: ledger}")).toThrow(/fits 3 routes/);
   expect(() => callIn("policyFrom: {file: istio.yaml, route: reads}")).toThrow(/no route "reads"/);
   expect(() => callIn("policyFrom: gone.yaml")).toThrow(/gone\.yaml: there is no such file/);
@@ -73,7 +75,10 @@ test("the policyFrom line in an imported scenario gives the policy that is print
   const cwd = tempDir({ "istio.yaml": fixture("istio.yaml") });
   const { stdout } = cli(["import", "istio.yaml"], { cwd });
   writeFileSync(join(cwd, "inline.yaml"), stdout);
-  writeFileSync(join(cwd, "linked.yaml"), stdout.replace(/# (policyFrom: .*\n)(?: {8}.*\n)*/g, "$1        proxy: false\n"));
+  writeFileSync(
+    join(cwd, "linked.yaml"),
+    stdout.replace(/# (policyFrom: .*\n)(?: {8}.*\n)*/g, "$1        proxy: false\n"),
+  );
   const [inline, linked] = ["inline.yaml", "linked.yaml"].map((file) => loadScenario(join(cwd, file)));
   expect(linked.policySources).toHaveLength(3);
   expect(linked.scenario).toEqual(inline.scenario);

@@ -43,7 +43,12 @@ describe("Envoy", () => {
       bulkhead: { limit: 50 },
       ejection: { failures: 8, for: "12s", cap: "90s", maxShare: "30%", on: ["5xx", "timeout", "connection"] },
     });
-    for (const field of ["envoy-ratelimited", "per_try_idle_timeout", "connect_timeout", "consecutive_gateway_failure"]) {
+    for (const field of [
+      "envoy-ratelimited",
+      "per_try_idle_timeout",
+      "connect_timeout",
+      "consecutive_gateway_failure",
+    ]) {
       expect(routes.orders.notes).toContain(field);
     }
   });
@@ -79,7 +84,12 @@ describe("Istio", () => {
     expect(routes["ledger/writes"].policy).toEqual({
       timeout: "750ms",
       deadline: "90s",
-      retry: { attempts: 3, on: ["timeout", "connection", 409, 503], ...envoyWaits("40ms", "400ms"), instance: "other" },
+      retry: {
+        attempts: 3,
+        on: ["timeout", "connection", 409, 503],
+        ...envoyWaits("40ms", "400ms"),
+        instance: "other",
+      },
       bulkhead: { limit: 80 },
       ejection,
     });
@@ -102,11 +112,14 @@ describe("Istio", () => {
     const listed = routesOf(fixture("kubectl-list.json"));
     expect(listed["staging/cart"].policy.budget).toBeUndefined();
     expect(listed["live/cart"].policy).toMatchObject({ retry: { attempts: 6 }, budget: { ratio: "20%", min: 3 } });
-    expect(importConfigs([fixture("kubectl-list.json")]).notes.map(({ field }) => field)).toEqual(["kind: EnvoyFilter"]);
+    expect(importConfigs([fixture("kubectl-list.json")]).notes.map(({ field }) => field)).toEqual([
+      "kind: EnvoyFilter",
+    ]);
   });
 
   test("a delegate inherits the retries of its root", () => {
-    const root = "{kind: VirtualService, metadata: {name: root}, spec: {http: [{delegate: {name: a}, retries: {attempts: 7}}]}}";
+    const root =
+      "{kind: VirtualService, metadata: {name: root}, spec: {http: [{delegate: {name: a}, retries: {attempts: 7}}]}}";
     expect(routesOf(inline(root), inline(virtualService("timeout: 1s"))).a.policy.retry.attempts).toBe(8);
   });
 });
@@ -163,7 +176,11 @@ describe("Resilience4j", () => {
   test("kebab case, dotted keys, inheritance and placeholders", () => {
     expect(routes.quotes.policy).toMatchObject({
       timeout: "1.5s",
-      retry: { attempts: 4, on: [503, "connection"], backoff: { kind: "exponential", base: "200ms", factor: 2, cap: "5s" } },
+      retry: {
+        attempts: 4,
+        on: [503, "connection"],
+        backoff: { kind: "exponential", base: "200ms", factor: 2, cap: "5s" },
+      },
       breaker: { failureRate: "25%", window: "20s", minimumCalls: 30, openFor: "15s", probes: 10 },
     });
     expect(routes.quotes.notes).toContain("max-wait-duration-in-half-open-state");
@@ -173,21 +190,33 @@ describe("Resilience4j", () => {
 
   test("keys that the library drops are dropped, with a warning", () => {
     expect(routes.rates.policy).toEqual({
-      retry: { attempts: 2, on: ["5xx", "timeout", "connection", "refused"], backoff: { kind: "fixed", base: "500ms" } },
+      retry: {
+        attempts: 2,
+        on: ["5xx", "timeout", "connection", "refused"],
+        backoff: { kind: "fixed", base: "500ms" },
+      },
     });
     expect(routes.rates.notes).toMatch(/warning enable-exponential-backoff/);
     const growing = "waitDuration: 1s, enableExponentialBackoff: true, exponentialMaxWaitDuration: 4s";
     expect(retryOf(growing).backoff).toEqual({ kind: "exponential", base: "1s", factor: 1.5 });
     const both = `${growing}, exponentialBackoffMultiplier: 3, enableRandomizedWait: true`;
     expect(retryOf(both).jitter).toEqual({ kind: "proportional", spread: "50%" });
-    expect(retryOf(`${both}, randomizedWaitFactor: 0.1`).jitter).toEqual({ kind: "bounded", below: "10%", above: "10%", max: "4s" });
+    expect(retryOf(`${both}, randomizedWaitFactor: 0.1`).jitter).toEqual({
+      kind: "bounded",
+      below: "10%",
+      above: "10%",
+      max: "4s",
+    });
   });
 
   test("a profile's file outranks the main one in either order, and two applications stay apart", () => {
     const file = (name, attempts) => inline(`resilience4j.retry.instances.a.maxAttempts: ${attempts}`, name);
-    const attemptsIn = (...files) => Object.entries(routesOf(...files)).map(([name, { policy }]) => `${name} ${policy.retry.attempts}`);
+    const attemptsIn = (...files) =>
+      Object.entries(routesOf(...files)).map(([name, { policy }]) => `${name} ${policy.retry.attempts}`);
     expect(attemptsIn(file("application-live.yml", 7), file("application.yml", 2))).toEqual(["a 7"]);
-    expect(attemptsIn(file("application-dev.yml", 1), file("application-live.yml", 7), file("application.yml", 2))).toEqual(["a 2", "a@dev 1", "a@live 7"]);
+    expect(
+      attemptsIn(file("application-dev.yml", 1), file("application-live.yml", 7), file("application.yml", 2)),
+    ).toEqual(["a 2", "a@dev 1", "a@live 7"]);
     expect(attemptsIn(file("x/application.yml", 2), file("y/application.yml", 5))).toEqual(["a/1 2", "a/2 5"]);
   });
 });
@@ -195,13 +224,27 @@ describe("Resilience4j", () => {
 describe("the scenario", () => {
   test.each(FIXTURES)("from %s is healthy until its fault, and then is not", (file) => {
     const loaded = parseScenario(importConfigs([fixture(file)]).scenario);
-    const successUntil = (duration) => runOnce(loaded.with({ set: { duration } }).scenario, { seed: 1 }).metrics.successRate;
+    const successUntil = (duration) =>
+      runOnce(loaded.with({ set: { duration } }).scenario, { seed: 1 }).metrics.successRate;
     expect(successUntil("31s")).toBeGreaterThan(0.95);
     expect(successUntil("45s")).toBeLessThan(0.8);
   });
 
   test("keeps any name inert", () => {
-    const nasty = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("null", "007", "1e3", "__proto__", "constructor", "a.b", "*", "x\nseed: 9", "x\u2028seed: 9\u001b[2J"));
+    const nasty = fc.oneof(
+      fc.string({ unit: "binary" }),
+      fc.constantFrom(
+        "null",
+        "007",
+        "1e3",
+        "__proto__",
+        "constructor",
+        "a.b",
+        "*",
+        "x\nseed: 9",
+        "x\u2028seed: 9\u001b[2J",
+      ),
+    );
     fc.assert(
       fc.property(nasty, nasty, (name, file) => {
         fc.pre(!/\{\{|\$[{(]|<%/.test(name));
@@ -215,10 +258,16 @@ describe("the scenario", () => {
 });
 
 test.each([
-  ["kind: VirtualService\nspec:\n  http:\n  {{- range .Values.routes }}\n  - name: x\n", /in\.yaml:4: this is a template/],
+  [
+    "kind: VirtualService\nspec:\n  http:\n  {{- range .Values.routes }}\n  - name: x\n",
+    /in\.yaml:4: this is a template/,
+  ],
   ["kind: VirtualService\nspec:\n  timeout: {{ .Values.timeout }}\n", /in\.yaml:3: this is a template/],
   [virtualService('retries: {attempts: "$(RETRIES)"}'), /attempts: this is a template/],
-  [virtualService("retries: {attempts: many}"), /in\.yaml:1:\d+: spec\.http\.0\.retries\.attempts: "many" is not a number/],
+  [
+    virtualService("retries: {attempts: many}"),
+    /in\.yaml:1:\d+: spec\.http\.0\.retries\.attempts: "many" is not a number/,
+  ],
   [virtualService("timeout: 30"), /30 needs a unit/],
   [virtualService("retries: 3"), /retries: expected a mapping/],
   ["resilience4j.retry.instances.a.baseConfig: nope", /there is no config "nope"/],
@@ -234,32 +283,57 @@ test("any damaged file gives a scenario that loads, or an error that names the f
   const documentsOf = (file) => parseAllDocuments(fixture(file).text).map((document) => document.toJS());
   const originals = FIXTURES.map(documentsOf);
   const placesIn = (value) =>
-    value && typeof value === "object" ? Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]) : [];
+    value && typeof value === "object"
+      ? Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])])
+      : [];
   const junk = fc.oneof(
-    fc.constantFrom(null, 0, 1, -1, 1.5, 4294967295, 1e30, "", "0s", "1us", "9000h", "5xx", true, [], {}, [null], [[]], "constructor"),
+    fc.constantFrom(
+      null,
+      0,
+      1,
+      -1,
+      1.5,
+      4294967295,
+      1e30,
+      "",
+      "0s",
+      "1us",
+      "9000h",
+      "5xx",
+      true,
+      [],
+      {},
+      [null],
+      [[]],
+      "constructor",
+    ),
     fc.jsonValue({ maxDepth: 2 }),
   );
   const outcomes = { loaded: 0, refused: 0 };
   fc.assert(
-    fc.property(fc.constantFrom(...originals), fc.array(fc.tuple(fc.nat(), junk), { minLength: 1, maxLength: 3 }), (original, edits) => {
-      const documents = structuredClone(original);
-      for (const [pick, value] of edits) {
-        const places = placesIn(documents);
-        const [parent, key] = places[pick % places.length];
-        parent[key] = structuredClone(value);
-      }
-      let scenario;
-      try {
-        ({ scenario } = importConfigs([inline(documents.map((each) => JSON.stringify(each)).join("\n---\n"))]));
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        expect(error.message).toMatch(/^in\.yaml(?::\d+|: there is nothing)/);
-        outcomes.refused++;
-        return;
-      }
-      parseScenario(scenario);
-      outcomes.loaded++;
-    }),
+    fc.property(
+      fc.constantFrom(...originals),
+      fc.array(fc.tuple(fc.nat(), junk), { minLength: 1, maxLength: 3 }),
+      (original, edits) => {
+        const documents = structuredClone(original);
+        for (const [pick, value] of edits) {
+          const places = placesIn(documents);
+          const [parent, key] = places[pick % places.length];
+          parent[key] = structuredClone(value);
+        }
+        let scenario = "";
+        try {
+          ({ scenario } = importConfigs([inline(documents.map((each) => JSON.stringify(each)).join("\n---\n"))]));
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+          expect(error.message).toMatch(/^in\.yaml(?::\d+|: there is nothing)/);
+          outcomes.refused++;
+          return;
+        }
+        parseScenario(scenario);
+        outcomes.loaded++;
+      },
+    ),
     { seed: 1, numRuns: 300 },
   );
   expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(30);

@@ -55,7 +55,8 @@ test.each([
   ["aws-sdk-standard-2025", [0, 0], [100, 200]],
 ])("%s waits between %j and %j ms", (name, shortest, longest) => {
   const { scenario, strategies } = load(`preset: ${name}`);
-  const waitsMs = (luck) => waitsAtLuck(scenario.clients.app.calls.db.retry, strategies, shortest.length, luck).map((us) => us / 1000);
+  const waitsMs = (luck) =>
+    waitsAtLuck(scenario.clients.app.calls.db.retry, strategies, shortest.length, luck).map((us) => us / 1000);
   expect([waitsMs(0), waitsMs(1)]).toEqual([shortest, longest]);
 });
 
@@ -91,7 +92,10 @@ describe("keys beside a preset", () => {
     const expected = { ...callOf("preset: got").retry, attempts: 5 };
     expect(callOf("preset: got, retry: {attempts: 5}").retry).toEqual(expected);
     expect(callOf("preset: got", { set: ["clients.app.calls.db.retry.attempts=5"] }).retry).toEqual(expected);
-    expect(callOf("preset: envoy, retry: {backoff: {base: 5ms}}").retry.backoff).toMatchObject({ base: 5000, cap: 250_000 });
+    expect(callOf("preset: envoy, retry: {backoff: {base: 5ms}}").retry.backoff).toMatchObject({
+      base: 5000,
+      cap: 250_000,
+    });
     expect(callOf("preset: got, retry: {retryAfter: {cap: 1s}}").retry.retryAfter).toEqual({ kind: "obey", cap: 1e6 });
   });
 

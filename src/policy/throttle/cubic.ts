@@ -7,6 +7,7 @@ const BETA = 0.7;
 const SCALE = 0.4;
 const SMOOTHING = 0.8;
 const LEAST_RATE = 0.5;
+const EAGER_WAITERS = 8;
 const MEASURE_US = SECOND / 2;
 
 /** One client's limiter. Rates are a second. */
@@ -21,7 +22,7 @@ class SendRate {
   private rateAtThrottle = 0;
   /** When the curve is back at `rateAtThrottle`. */
   private plateauUs: Micros;
-  private nextTurnUs = 0;
+  private waitersForToken = 0;
   private readonly clock: Clock;
 
   constructor(clock: Clock) {
@@ -40,16 +41,13 @@ class SendRate {
     this.refill();
     if (this.tokens + ROUNDING_SLACK >= 1) {
       this.tokens--;
+      this.waitersForToken = 0;
       return 0;
     }
-    // In the SDK every waiter wakes for every token. Waking them in turn, and a long line about once a second, sends
-    // at the same rate with far fewer events, since the bucket holds a second of tokens.
-    const { nowUs } = this.clock;
-    const tokenUs = SECOND / this.fillRate;
-    const turnUs = Math.max(nowUs + (1 - this.tokens) * tokenUs, this.nextTurnUs);
-    if (turnUs - nowUs > Math.max(SECOND, tokenUs)) return Math.ceil(Math.max(SECOND, tokenUs) * (0.5 + random()));
-    this.nextTurnUs = turnUs + tokenUs;
-    return Math.max(1, Math.ceil(turnUs - nowUs));
+    // In the SDK every waiter wakes for every token. Here only a few do, and the rest look again within a second.
+    // That sends at the same rate with far fewer events, since the bucket holds a second of tokens.
+    const untilTokenUs = Math.ceil(((1 - this.tokens) / this.fillRate) * SECOND);
+    return ++this.waitersForToken <= EAGER_WAITERS ? untilTokenUs : untilTokenUs + Math.floor(SECOND * random());
   }
 
   answered(throttled: boolean): void {

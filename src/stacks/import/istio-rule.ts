@@ -16,7 +16,9 @@ export function hostOfRule(rule: Setting): Host {
 /** Gives the DestinationRules that cover a host, the most specific first. */
 export function ruleFinder(rules: readonly Setting[]): (host: Host) => Setting[] {
   const all = rules.map((rule) => ({ rule, host: hostOfRule(rule), pattern: rule.get("spec", "host").text() ?? "" }));
-  const wildcards = all.filter(({ pattern }) => pattern.startsWith("*")).sort((a, b) => b.pattern.length - a.pattern.length);
+  const wildcards = all
+    .filter(({ pattern }) => pattern.startsWith("*"))
+    .sort((a, b) => b.pattern.length - a.pattern.length);
   return ({ name, namespace }) => {
     const fullName = name.includes(".") ? name : `${name}.${namespace ?? "default"}.svc.cluster.local`;
     const exact = all.filter(({ host }) => host.name === name && sameNamespace(host.namespace, namespace));

@@ -15,7 +15,9 @@ const MESH_DEFAULT = "Istio's default of 2 retries, on failed connections only; 
 
 /** `routes` is a route, then any that delegate to it, from which it inherits. */
 function retryKeys(routes: readonly Setting[], notes: Notes): Written {
-  const [timeout, retries] = ["timeout", "retries"].map((key) => firstPresent(...routes.map((route) => route.get(key))));
+  const [timeout, retries] = ["timeout", "retries"].map((key) =>
+    firstPresent(...routes.map((route) => route.get(key))),
+  );
   const deadlineUs = timeout.read(configDuration);
   if (!retries.present) {
     notes.add("assumed", retries, MESH_DEFAULT);
@@ -66,7 +68,9 @@ interface Mesh {
 function readService(service: Setting, { rulesFor, delegatingRoutes, usedRules }: Mesh): ImportedRoute[] {
   const namespace = namespaceOf(service);
   const roots = delegatingRoutes.filter(
-    (root) => root.get("delegate", "name").text() === nameOf(service) && sameNamespace(root.get("delegate", "namespace").text(), namespace),
+    (root) =>
+      root.get("delegate", "name").text() === nameOf(service) &&
+      sameNamespace(root.get("delegate", "namespace").text(), namespace),
   );
   const routes = service.get("spec", "http").items();
   return routes.flatMap((route, index) => {
@@ -76,7 +80,11 @@ function readService(service: Setting, { rulesFor, delegatingRoutes, usedRules }
     if (!destination) return [];
     const [rule, ...outranked] = rulesFor(destination);
     usedRules.add(rule);
-    const policy = { ...retryKeys([route, ...roots], notes), ...(rule && ruleLimits(rule, destination, notes)), proxy: true };
+    const policy = {
+      ...retryKeys([route, ...roots], notes),
+      ...(rule && ruleLimits(rule, destination, notes)),
+      proxy: true,
+    };
     for (const other of outranked)
       notes.notModelled(other.get("metadata", "name"), `only the rule ${nameOf(rule)} is applied`);
     notes.notModelled(route.get("fault"), "write injected faults under faults");
@@ -106,7 +114,9 @@ export const importIstio: Importer = (documents) => {
   const services = resourcesOf(documents, ["VirtualService"], "istio.io");
   const mesh: Mesh = {
     rulesFor: ruleFinder(rules),
-    delegatingRoutes: services.flatMap((each) => each.get("spec", "http").items()).filter((route) => route.has("delegate")),
+    delegatingRoutes: services
+      .flatMap((each) => each.get("spec", "http").items())
+      .filter((route) => route.has("delegate")),
     usedRules: new Set(),
   };
   const routes = services.flatMap((service) => readService(service, mesh));

@@ -25,7 +25,12 @@ export function modulesOf(properties: Properties): Map<string, Module> {
     const [root, moduleName, section, , key] = parts.map(looseSpelling);
     if (root !== "resilience4j" || !["instances", "backends", "configs"].includes(section) || parts.length < 4)
       continue;
-    const module = modules.get(moduleName) ?? { name: parts[1], instances: new Map(), configs: new Map(), places: new Map() };
+    const module = modules.get(moduleName) ?? {
+      name: parts[1],
+      instances: new Map(),
+      configs: new Map(),
+      places: new Map(),
+    };
     modules.set(moduleName, module);
     const levels = section === "configs" ? module.configs : module.instances;
     const level: Level = levels.get(parts[3]) ?? new Map();

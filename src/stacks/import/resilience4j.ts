@@ -4,10 +4,10 @@ import { MILLISECOND, MINUTE, SECOND } from "../../kernel/time.js";
 import type { Written } from "../overlay.js";
 import { resilience4j } from "../presets/frameworks.js";
 import { failuresCovered } from "./java-exceptions.js";
+import { isResource } from "./kubernetes.js";
 import { InstanceConfig, type Module, modulesOf } from "./resilience4j-config.js";
 import { type ImportedRoute, type Importer, type ImportNote, Notes } from "./route.js";
 import type { Setting } from "./setting.js";
-import { isResource } from "./kubernetes.js";
 import { applicationsAmong, type Properties, propertiesByProfile, springDuration } from "./spring.js";
 import { percentage, timeLimits, wholeNumber, writeAttempts, writePercent } from "./values.js";
 
@@ -167,7 +167,12 @@ function readApplication(documents: readonly Setting[]): ImportedRoute[] {
       if (JSON.stringify(base?.policy) === JSON.stringify(route.policy)) continue;
       const name = `${route.name}@${profile}`;
       routes.set(name, { ...route, name, target: name });
-      const note: ImportNote = { kind: "assumed", field: `profile ${profile}`, message: `not active; see ${name}`, at: route.at };
+      const note: ImportNote = {
+        kind: "assumed",
+        field: `profile ${profile}`,
+        message: `not active; see ${name}`,
+        at: route.at,
+      };
       if (base) routes.set(base.name, { ...base, notes: [...base.notes, note] });
     }
   }

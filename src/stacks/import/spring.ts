@@ -69,7 +69,8 @@ export function propertiesByProfile(documents: readonly Setting[]): Map<string, 
   return new Map(
     [...names].map((name) => {
       const active = layers.filter(
-        ({ profiles }) => profiles.length === 0 || profiles.some((each) => each === name || alwaysActive.includes(each)),
+        ({ profiles }) =>
+          profiles.length === 0 || profiles.some((each) => each === name || alwaysActive.includes(each)),
       );
       return [name, new Map(active.flatMap(({ own }) => [...own]))];
     }),
