@@ -20,6 +20,7 @@ const program = new Command("retrystorm")
   .description("Simulates retry storms: whether a system recovers, and what its retries cost.")
   .version(RELEASE)
   .showHelpAfterError("Add --help to see the usage.")
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .exitOverride()
   .addHelpText(
     "after",
@@ -30,6 +31,7 @@ Examples:
   retrystorm init checkout.yaml
   retrystorm check checkout.yaml
 
+retrystorm COMMAND --help gives a command's options.
 Exit codes: 0 done, 1 a check failed, 2 bad input or a limit, 3 a bug.`,
   );
 

@@ -29,15 +29,15 @@ export function keyMetrics(summaries: readonly (Summary & { scenario?: ScenarioI
     ["successRate", "success rate", hasUsers],
     ...watchedClients.map((name) => [name, `${name.split(".")[1]} success`, true] as const),
     ["usersWithErrors", "users with errors", positive("usersWithErrors")],
+    [`queues.${queue}.deadLetters`, "dead letters", positive(`queues.${queue}.deadLetters`)],
+    [`queues.${queue}.latency.p50`, "p50 latency", !hasUsers],
     [`queues.${queue}.drainTime`, "drain time", queue !== undefined],
     [`queues.${queue}.peakBacklog`, "peak backlog", queue !== undefined],
-    [`queues.${queue}.deadLetters`, "dead letters", positive(`queues.${queue}.deadLetters`)],
     ["duplicates", "duplicates", worst("services", "commits") !== undefined],
     ["cost", "cost", positive("cost")],
     ["amplification", "amplification", true],
     ["peakRate", "peak rate", true],
     ["wastedWork", "wasted work", summaries.some((summary) => amount(summary, "wastedWork") >= 0.001)],
-    [`queues.${queue}.latency.p50`, "p50 latency", !hasUsers],
     [hasUsers ? "latency.p99" : `queues.${queue}.latency.p99`, "p99 latency", true],
   ];
   return rows.filter(([name, , wanted]) => wanted && defined(name)).map(([name, label]) => ({ name, label }));

@@ -68,7 +68,11 @@ function withDefences(loaded: LoadedScenario, additions: Additions): Contender[]
       key === "budget"
         ? [retryingLayers(loaded, "--budget").map(({ path }) => path), "every call that retries"]
         : [edgesOf(loaded.scenario).map(({ path }) => path.join(".")), "every call"];
-    return { key, set: everywhere(calls, key, value), note: `The ${key} is ${inlineYaml(value)}, on ${where}.` };
+    return {
+      key,
+      set: everywhere(calls, key, value),
+      note: `The ${key} is ${inlineYaml(value)}, on ${where}, in place of any it had.`,
+    };
   });
   const alone = defences.map(({ key, set, note }) => ({ label: key, scenario: loaded.with({ set }), note }));
   if (defences.length < 2) return alone;

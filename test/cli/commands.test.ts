@@ -56,7 +56,8 @@ test("compare takes jitters and a budget from the command line", () => {
   ];
   const { status, stdout } = cli(args, { cwd });
   expect(status).toBe(0);
-  for (const label of ["base", "jitter none", "jitter full", "budget"]) expect(stdout).toContain(`│ ${label} `);
+  for (const label of ["base", "jitter none", "jitter full", "budget"])
+    expect(stdout).toMatch(new RegExp(`^(│ )?${label}  `, "m"));
   expect(stdout).toContain("size: 5");
 });
 

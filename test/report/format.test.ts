@@ -58,7 +58,9 @@ test("a table fits the terminal without cutting a number", () => {
   holds(
     fc.property(fc.array(row, { minLength: 1, maxLength: 3 }), fc.integer({ min: 40, max: 120 }), (rows, columns) => {
       const drawn = table([..."nabcdefghi"], rows, terminalOf(columns));
-      return widest(drawn) <= columns && rows.every((cells) => cells.slice(1).every((n) => drawn.includes(` ${n} `)));
+      return (
+        widest(drawn) <= columns && rows.every((cells) => cells.slice(1).every((n) => drawn.split(/\s/).includes(n)))
+      );
     }),
   );
 });

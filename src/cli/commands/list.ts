@@ -16,7 +16,8 @@ function briefly(topic: string, items: readonly Item[], terminal: Terminal): str
 
 function inFull({ name, summary, details }: Item, terminal: Terminal): string {
   const rows = Object.entries(details).flatMap(([label, value]) => {
-    const text = Array.isArray(value) ? value.join("; ") : typeof value === "string" ? value : inlineYaml(value);
+    const words = typeof value === "string" || Array.isArray(value);
+    const text = words ? [value].flat().join(", ").replaceAll(".,", ".") : inlineYaml(value);
     return text ? [{ label, text }] : [];
   });
   const top = `${terminal.colors.cyan(safeText(name))}\n${wrap(summary, terminal.columns, "  ")}`;

@@ -60,7 +60,7 @@ function sourceFindings(sample: Sample, service: string): Finding[] {
   return finding(
     "Source",
     factors.length > 0 && `Multiplied by ${listOf(factors, 4)}.`,
-    caches.length > 0 && `Misses beyond the usual count too, in the cache of ${listOf(caches)}.`,
+    caches.length > 0 && `Cache misses can add to it, at ${listOf(caches)}.`,
   );
 }
 

@@ -16,7 +16,7 @@ function metricTable({ entries, best, seeds }: Comparison, terminal: Terminal): 
   const metrics = keyMetrics(entries);
   const marked = (entry: ComparisonEntry, name: string, text: string): TableCell => {
     if (!(name in best)) return text;
-    return best[name].includes(entry.label) ? { text: `${text} *`, paint: terminal.colors.green } : `${text}  `;
+    return best[name].includes(entry.label) ? { text: `${text}*`, paint: terminal.colors.green } : `${text} `;
   };
   // Seeds that split are told in words, so a column is worth its room only if some did not recover.
   const tallied = entries.some(({ metrics: { recovered } }) => recovered !== null && recovered < 1);
@@ -38,7 +38,7 @@ function metricTable({ entries, best, seeds }: Comparison, terminal: Terminal): 
     names.some((name) => name in best) && "* is best, by more than chance on paired seeds and by at least 1%.",
     ...estimateLegend(entries, names),
   ];
-  return `${table(head, rows, terminal)}\n${footnote(notes, terminal)}`.trimEnd();
+  return `${table(head, rows, terminal)}\n\n${footnote(notes, terminal)}`.trimEnd();
 }
 
 /** The same service for all, if they all have it. */
