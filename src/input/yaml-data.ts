@@ -105,17 +105,18 @@ export class YamlData {
 
   /** The first source that has a key gives its value. Merged keys come first, as the order of calls matters. */
   private merge(sources: readonly Record<string, unknown>[]): Record<string, unknown> {
-    const mapping = Object.assign({}, ...sources.slice(1), ...sources.toReversed());
+    const mapping = Object.fromEntries([...sources.slice(1), ...sources.toReversed()].flatMap(Object.entries));
     this.offsets.set(mapping, new Map(sources.toReversed().flatMap((source) => [...(this.offsets.get(source) ?? [])])));
     return mapping;
   }
 
   private readKey({ key: node, value }: ParsedPair, depth: number): string | undefined {
-    const read = this.read(node, depth + 1);
-    const key = isScalar(node) ? node.source : String(read);
+    const read = isMap(node) || isSeq(node) ? node : this.read(node, depth + 1);
     if (read !== null && typeof read === "object") {
-      this.note(node, "a key must be text, not a list or a mapping. Is there a {{ placeholder }} left here?");
-    } else if (key === "__proto__") {
+      throw this.refusal(node, "a key must be text, not a list or a mapping. Is there a {{ placeholder }} left here?");
+    }
+    const key = isScalar(node) ? node.source : String(read);
+    if (key === "__proto__") {
       this.note(node, '"__proto__" is reserved; choose another name');
     } else if (value === null) {
       const advice = key.includes(":")

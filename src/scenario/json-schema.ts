@@ -8,7 +8,7 @@ import { strategiesWith } from "./plugins.js";
 type Schema = Record<string, unknown>;
 
 const DEFINITIONS = "#/$defs/";
-const BRINGS_POLICY = { anyOf: Object.keys(layerKeys).map((key) => ({ required: [key] })) };
+const BRINGS_POLICY = { type: "object", anyOf: Object.keys(layerKeys).map((key) => ({ required: [key] })) };
 
 function mapValues(object: Schema, change: (value: unknown) => unknown): Schema {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
@@ -48,6 +48,8 @@ class Definitions {
     if (!isMapping(part)) return part;
     const copy = mapValues(part, (each) => this.copy(each, partial));
     if (Array.isArray(copy.required) && (partial || copy.required.length === 0)) delete copy.required;
+    // A key left empty in YAML counts as {}.
+    if (copy.type === "object" && !copy.required) copy.type = ["object", "null"];
     if (typeof copy.$ref === "string") copy.$ref = this.define(copy.$ref, partial);
     return copy;
   }

@@ -19,11 +19,12 @@ export function possibleMetricNames(written: unknown, typed: string): string[] {
   const calls = CALLER_SECTIONS.flatMap((section) => namesAt(written, section))
     .flatMap((caller) => namesAt(written, `${caller}.calls`))
     .flatMap((call) => [call, ...namesAt(written, `${call}.via`)]);
-  const lastKey = typed.slice(typed.lastIndexOf(".") + 1);
+  const lastKey = typed.includes(".") ? typed.slice(typed.lastIndexOf(".") + 1) : "NAME";
   return [...METRIC_CATALOGUE.keys()].flatMap((pattern) => {
     const [, owner = "", section, rest] = /^(CALL|(\w+)\.NAME(?=\.))?(.*)$/.exec(pattern) as RegExpExecArray;
     const owners = owner === "" ? [""] : section ? namesAt(written, section) : calls;
-    return owners.map((each) => each + rest.replace("NAME", () => lastKey));
+    const meant = owners.filter((each) => typed.startsWith(`${each}.`));
+    return (meant.length > 0 ? meant : owners).map((each) => each + rest.replace("NAME", () => lastKey));
   });
 }
 

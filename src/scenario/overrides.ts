@@ -81,6 +81,17 @@ interface Applied {
   readonly override: Override;
   readonly before: unknown;
   readonly places: readonly Path[];
+  /** The places by their owned parts. Made when the first problem has to be located. */
+  owners?: Map<string, Path>;
+}
+
+function locateIn(applied: Applied, path: Path): Location | undefined {
+  applied.owners ??= new Map(applied.places.map((place) => [ownedPart(applied.before, place).join("."), place]));
+  for (let depth = 1; depth <= path.length; depth++) {
+    const place = applied.owners.get(path.slice(0, depth).join("."));
+    if (place) return applied.override.locate(startsWith(path, place) ? path.slice(place.length) : []);
+  }
+  return undefined;
 }
 
 /** An override whose path leads nowhere is added to `problems` and left out. */
@@ -99,9 +110,9 @@ export function applyOverrides(draft: Draft, overrides: readonly Override[], pro
   }
 
   function locate(path: Path): Location {
-    for (const { override, before, places } of applied.toReversed()) {
-      const place = places.find((each) => startsWith(path, ownedPart(before, each)));
-      if (place) return override.locate(startsWith(path, place) ? path.slice(place.length) : []);
+    for (const each of applied.toReversed()) {
+      const location = locateIn(each, path);
+      if (location) return location;
     }
     return draft.locate(path);
   }

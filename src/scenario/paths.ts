@@ -55,17 +55,29 @@ function childOf(container: unknown, key: string | number): unknown {
   return holds ? (container as Record<string, unknown>)[key] : undefined;
 }
 
-/** Why `key` leads nowhere from `container`, if it does not. */
-function absence(container: object, trail: Path, key: string | number, last: boolean): string | undefined {
-  if (Object.hasOwn(container, key)) return undefined;
-  if (Array.isArray(container)) {
-    if (last && key === container.length) return undefined;
-    const items = container.length === 0 ? "it is empty" : `they run from 0 to ${container.length - 1}`;
-    return `${trail.join(".")} has no item ${key}: ${items}`;
-  }
+/** A key that leads nowhere. */
+interface Miss {
+  readonly container: object;
+  readonly trail: Path;
+}
+
+function leadsOn(container: object, trail: Path, key: string | number, last: boolean): boolean {
+  if (Object.hasOwn(container, key)) return true;
+  if (Array.isArray(container)) return last && key === container.length;
   const thing = thingsAt(trail);
-  if (thing === undefined || (thing === "layer" && last)) return undefined;
-  return `unknown ${thing} "${key}". ${suggest(String(key), Object.keys(container))}`;
+  return thing === undefined || (thing === "layer" && last);
+}
+
+/** Speaks of the misses that got furthest along the path. */
+function describeMisses(misses: readonly Miss[], keys: Path): string {
+  const { container, trail } = misses.reduce((best, miss) => (miss.trail.length > best.trail.length ? miss : best));
+  const [key, here] = [keys[trail.length], trail.join(".")];
+  if (key === "*") return `* matches nothing, since ${here} is empty`;
+  if (Array.isArray(container)) {
+    return `${here} has no item ${key}: ${container.length === 0 ? "it is empty" : `they run from 0 to ${container.length - 1}`}`;
+  }
+  const names = misses.flatMap((miss) => (miss.trail.length === trail.length ? Object.keys(miss.container) : []));
+  return `unknown ${thingsAt(trail)} "${key}". ${suggest(String(key), [...new Set(names)])}`;
 }
 
 function keysFor(key: string | number, container: object, trail: Path): Path {
@@ -81,13 +93,14 @@ function keysFor(key: string | number, container: object, trail: Path): Path {
 export function matchPaths(written: unknown, path: string): Path[] {
   const keys = parsePath(path);
   const matches: Path[] = [];
-  const misses: { depth: number; message: string }[] = [];
+  const misses: Miss[] = [];
 
   function visit(value: unknown, trail: Path): void {
     const [key, depth, here] = [keys[trail.length], trail.length, trail.join(".")];
     if (key === undefined) return void matches.push(trail);
     const byName = depth === 0 || thingsAt(trail) !== undefined;
-    const container = opened(value, byName ? "*" : key === "*" && holdsList(trail) ? 0 : key);
+    const asList = holdsList(trail) && (key === "*" || !isMapping(value));
+    const container = opened(value, byName ? "*" : asList ? 0 : key);
     if (typeof container !== "object" || container === null) {
       throw new UnitError(`${here} is ${describeInput(value)}, which has no key "${key}". Set ${here} as a whole`);
     }
@@ -95,17 +108,14 @@ export function matchPaths(written: unknown, path: string): Path[] {
       throw new UnitError(`${here} is a list. Write ${here}.0.${key} for its first item, or ${here}.*.${key} for all`);
     }
     const found = keysFor(key, container, trail);
-    if (found.length === 0) misses.push({ depth, message: `* matches nothing, since ${here} is empty` });
-    for (const each of found) {
-      const message = absence(container, trail, each, depth === keys.length - 1);
-      if (message === undefined) visit(childOf(container, each), [...trail, each]);
-      else misses.push({ depth: depth + (Object.keys(container).length > 0 ? 0.5 : 0), message });
-    }
+    const onward = found.filter((each) => leadsOn(container, trail, each, depth === keys.length - 1));
+    if (onward.length === 0) misses.push({ container, trail });
+    for (const each of onward) visit(childOf(container, each), [...trail, each]);
   }
 
   visit(written, []);
   if (matches.length > 0) return matches;
-  throw new UnitError(misses.reduce((best, miss) => (miss.depth > best.depth ? miss : best)).message);
+  throw new UnitError(describeMisses(misses, keys));
 }
 
 /** What is written at a place; undefined if nothing is. It reads a checked `Scenario` as well. */

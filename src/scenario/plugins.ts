@@ -5,6 +5,7 @@ import * as kit from "../fields/kit.js";
 import { describeInput, isMapping, looseSpelling } from "../fields/structure.js";
 import { suggest } from "../fields/suggest.js";
 import { InputError, type LocatedProblem } from "../input/error.js";
+import { breakerKeys } from "../policy/breaker/states.js";
 import { BUILT_IN_STRATEGIES, type Plugin, type Strategies } from "../policy/strategies.js";
 import { type AnyStrategy, guarded, messageOf, whereThrown } from "./plugin-guard.js";
 
@@ -42,7 +43,7 @@ export function pluginFilesOf(plugins: readonly Plugin[]): string[] | null {
   return files.length === plugins.length ? files.map((file) => resolve(file)) : null;
 }
 
-function faultOfOptions(strategy: AnyStrategy): string | undefined {
+function faultOfOptions(strategy: AnyStrategy, family: string): string | undefined {
   let options: unknown;
   try {
     options = strategy.options?.(kit) ?? {};
@@ -53,10 +54,12 @@ function faultOfOptions(strategy: AnyStrategy): string | undefined {
   const areFields =
     isMapping(options) && Object.values(options).every((key) => isMapping(key) && key.kind === "schema");
   if (!areFields) return `options must return a field for each option, as in ${example}`;
-  return Object.hasOwn(options as object, "kind") ? 'an option cannot be named "kind"' : undefined;
+  const shared = ["kind", "scope", ...(family === "breakers" ? Object.keys(breakerKeys) : [])];
+  const clash = shared.find((key) => Object.hasOwn(options as object, key));
+  return clash && `an option cannot be named "${clash}", which has a meaning already`;
 }
 
-function faultOfStrategy(strategy: unknown, taken: readonly { kind: string }[]): string | undefined {
+function faultOfStrategy(strategy: unknown, family: string, taken: readonly { kind: string }[]): string | undefined {
   if (!isMapping(strategy)) return `expected { kind, create }, but found ${describeInput(strategy)}`;
   const { kind } = strategy;
   if (typeof kind !== "string" || looseSpelling(kind) === "") return "kind must be the name that scenarios will use";
@@ -66,7 +69,7 @@ function faultOfStrategy(strategy: unknown, taken: readonly { kind: string }[]):
   const broken = ["create", "options", "problems"].find(
     (key) => typeof strategy[key] !== "function" && (key === "create" || strategy[key] !== undefined),
   );
-  return broken ? `${broken} must be a function` : faultOfOptions(strategy as unknown as AnyStrategy);
+  return broken ? `${broken} must be a function` : faultOfOptions(strategy as unknown as AnyStrategy, family);
 }
 
 /** The built-in strategies and those of the plug-ins. Throws InputError if one has the wrong shape or a taken kind. */
@@ -84,7 +87,7 @@ export function strategiesWith(plugins: readonly Plugin[]): Strategies {
         continue;
       }
       for (const [index, strategy] of [strategies ?? []].flat().entries()) {
-        const message = faultOfStrategy(strategy, all[family]);
+        const message = faultOfStrategy(strategy, family, all[family]);
         if (message) problems.push({ file, path: [family, index], message });
         else all[family].push(guarded(family as Family, strategy as AnyStrategy, file));
       }

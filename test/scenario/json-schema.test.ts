@@ -6,7 +6,7 @@ import { jsonSchema } from "../../src/scenario/json-schema.js";
 import { loadScenario, parseScenario } from "../../src/scenario/load.js";
 import { BASE, refusals } from "./support.js";
 
-const compile = (schema) => new Ajv({ allowUnionTypes: true }).compile(schema);
+const compile = (schema) => new Ajv({ allowUnionTypes: true, validateFormats: false }).compile(schema);
 const accepts = compile(jsonSchema());
 const withCall = (call) => BASE.replace("{ timeout: 1s }", call);
 

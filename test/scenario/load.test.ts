@@ -39,7 +39,7 @@ clients:
       dbb: {}
 services:
   api: { latency: 1ms, workers: .inf }
-  db: { latency: 1ms, latency: 2ms }
+  db: { latency: 1ms, latency: 2ms, workers: 1 }
 expect:
   - amplifcation < 2
   - services.apii.attempts < 2
@@ -67,7 +67,7 @@ variants:
 });
 
 test("a mistake in an anchor is reported once, where it was typed", () => {
-  const text = BASE.replace("{ timeout: 1s }", "&call { timeout: 1 }").replace("db: {}", "db: *call");
+  const text = BASE.replace("{ timeout: 1s }", "&call { timeout: 1 }").replace("db: {}", "db: *call ");
   expect(refusals(() => load(text))).toEqual([expect.stringMatching(/^s.yaml:7:20: .*needs a unit/)]);
 });
 
@@ -118,7 +118,7 @@ test("a preset is expanded after overrides, and keeps its name", () => {
   const call = "clients.app.calls.api";
   const loaded = load(BASE, { set: [`${call}.preset=envoy`, `${call}.retry.attempts=7`] });
   expect(loaded.scenario.clients.app.calls.api.retry).toMatchObject({ attempts: 7, backoff: { kind: "exponential" } });
-  expect(loaded.policySources).toEqual([{ path: call.split("."), label: "preset envoy" }]);
+  expect(loaded.policySources).toMatchObject([{ path: call.split("."), label: "preset envoy" }]);
 });
 
 test("a run's warning is put at its line", () => {

@@ -33,7 +33,7 @@ test("a value replaces what stands there, and later settings win", () => {
 });
 
 test("an override changes only the place that it names", () => {
-  const text = BASE.replace("{ timeout: 1s }", "&call { timeout: 1s }").replace("db: {}", "db: *call");
+  const text = BASE.replace("{ timeout: 1s }", "&call { timeout: 1s }").replace("db: {}", "db: *call ");
   const anchored = parseScenario(text, { set: ["services.api.calls.db.timeout=2s"] });
   expect(anchored.scenario.clients.app.calls.api.timeout).toBe(1e6);
   const shared = set("services.*.queue={limit: 1}", "services.db.queue.limit=2");
@@ -67,7 +67,7 @@ test("overrides given as a map read back from their text", () => {
 });
 
 test("switching off what an expectation measures does not stop a run", () => {
-  const text = `${BASE}    cache: { hitRate: 50% }\n    calls: { disk: {} }\n  disk: { latency: 1ms }\nexpect: services.db.cacheHitRate > 0`;
+  const text = `${BASE}    cache: { hitRate: 50% }\n    calls: { disk: {} }\n  disk: { workers: 1, latency: 1ms }\nexpect: services.db.cacheHitRate > 0`;
   expect(parseScenario(text, { set: ["services.db.cache=none"] }).expectations).toHaveLength(1);
 });
 

@@ -12,11 +12,11 @@ clients:
     calls:
       api: { timeout: 1s }
 services:
-  api:
-    latency: 1ms
-    calls:
-      db: {}
+  api: { workers: 8, latency: 1ms, calls: { db: {} } }
   db:
+    instances: 1
+    workers: 8
+    errorRate: 0%
     latency: 2ms
 `;
 
