@@ -274,6 +274,7 @@ test.each([
   [`resilience4j.retry.instances.a.maxAttempts: $${"{TRIES}"}`, /TRIES is not set/],
   ["{methodConfig: [{name: [{}], retryPolicy: {maxAttempts: 3}}]}", /maxBackoff: this key is required/],
   ["apiVersion: apps/v1\nkind: Deployment\n", /in\.yaml: there is nothing to import/],
+  [`a b\n${fixture("istio.yaml").text}`, /in\.yaml:1:1: expected/],
   ["", /nothing to import/],
 ])("refuses %j", (text, message) => {
   expect(() => importConfigs([inline(text)])).toThrow(message);

@@ -19,7 +19,7 @@ export const importCommand: Action<Options> = async (files, { route, out }, sess
   else await writeNew(out, scenario);
 
   const all = [...routes.flatMap((each) => each.notes), ...notes];
-  const warnings = all.filter(({ kind }) => kind === "warning");
+  const warnings = all.filter((note) => note.kind === "warning" || notes.includes(note));
   session.warn(warnings.map(({ at, field, message }) => ({ ...at, path: [field], message })));
   const gaps = new Set(
     all.filter(({ kind }) => kind === "not modelled").map(({ at, field }) => JSON.stringify([at, field])),

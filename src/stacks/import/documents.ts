@@ -15,9 +15,13 @@ function parse({ file, text }: ConfigText): Setting[] {
   try {
     return parseYamlDocuments(text, file).map(({ value, locate }) => new Setting(value, [], locate));
   } catch (error) {
-    // Asked only now, because a valid file may hold another program's template in a string.
-    const line = text.split(/\r\n?|\n/).findIndex((each) => TEMPLATE_LINE.test(each)) + 1;
-    throw error instanceof InputError && line > 0 ? InputError.at({ file, line }, UNRENDERED) : error;
+    if (!(error instanceof InputError)) throw error;
+    // Only near the error, because a file may rightly hold another program's template in a string.
+    const errorLine = error.problems[0].line ?? 1;
+    const isCause = (each: string, index: number): boolean =>
+      Math.abs(index + 1 - errorLine) <= 3 && TEMPLATE_LINE.test(each);
+    const line = text.split(/\r\n?|\n/).findIndex(isCause) + 1;
+    throw line > 0 ? InputError.at({ file, line }, UNRENDERED) : error;
   }
 }
 

@@ -7,7 +7,6 @@ import { importEnvoy } from "./envoy.js";
 import { importGateway } from "./gateway.js";
 import { importGrpc } from "./grpc.js";
 import { importIstio } from "./istio.js";
-import { isResource } from "./kubernetes.js";
 import { importServiceProfiles } from "./linkerd.js";
 import { importLinkerdAnnotations } from "./linkerd-annotations.js";
 import { importResilience4j } from "./resilience4j.js";
@@ -43,10 +42,11 @@ function mentionsRetries(setting: Setting): boolean {
 
 /** An importer asks for the spec of each resource that it reads. */
 function unreadResources(documents: readonly Setting[]): ImportNote[] {
-  return documents.filter(isResource).flatMap((resource) => {
+  return documents.flatMap((resource) => {
     const spec = resource.unread.find(({ key }) => key === "spec");
-    const kind = resource.get("kind").value;
-    if (!spec || kind === "CustomResourceDefinition" || !mentionsRetries(spec)) return [];
+    if (!spec) return [];
+    const kind = resource.get("kind").value ?? "none";
+    if (kind === "CustomResourceDefinition" || !mentionsRetries(spec)) return [];
     const message = "this resource has retry settings, and is not read";
     return [{ kind: "not modelled", field: `kind: ${kind}`, message, at: resource.location }];
   });

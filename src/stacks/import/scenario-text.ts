@@ -35,7 +35,7 @@ function noteLines(notes: readonly ImportNote[], indent: string): string[] {
 function namer(): (wanted: string) => string {
   const taken = new Set<string>();
   return (wanted) => {
-    const plain = wanted.replace(/[^\p{L}\p{N}_]+/gu, "-").replace(/^-|-$/g, "");
+    const plain = wanted.replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-").replace(/^-|-$/g, "");
     const short = [...plain].slice(0, 60).join("") || "service";
     const valid =
       /^\d+$/.test(short) || short in Object.prototype || short === "prototype" ? `service-${short}` : short;
