@@ -1,7 +1,7 @@
 import { type Field, isMapping, type Keys, optional, readField } from "../fields/structure.js";
 import { count, oneOf, orNone } from "../fields/values.js";
 import type { Path, Problem } from "../kernel/problem.js";
-import { overlay, type Written } from "./overlay.js";
+import { keysInBoth, overlay, type Written } from "./overlay.js";
 import { type PolicyFrom, policyFromField, policyFromFiles } from "./policy-from.js";
 import { PRESETS } from "./presets/index.js";
 
@@ -46,16 +46,19 @@ function read<Value>(field: Field<Value>, input: unknown, path: Path, into: Expa
   return value;
 }
 
-function readPolicy(from: PolicyFrom, path: Path, directory: string, into: Expansion): Written {
+function withFilePolicy(from: PolicyFrom, own: Written, path: Path, directory: string, into: Expansion): Written {
   const found = policyFromFiles(from, directory);
   const at = [...path, "policyFrom"];
   if ("message" in found) {
     into.problems.push({ path: [...at, ...found.path], message: found.message });
-    return {};
+    return own;
   }
   into.sources.push({ path, label: found.label, files: found.files });
   into.warnings.push(...found.warnings.map((message) => ({ path: at, message })));
-  return found.policy;
+  const hidden = keysInBoth(found.policy, own).join(", ");
+  if (hidden)
+    into.warnings.push({ path: at, message: `a change in the file is not seen where it is overridden: ${hidden}` });
+  return overlay(found.policy, own);
 }
 
 /** `instances` is how many this layer picks from. */
@@ -68,7 +71,7 @@ function expandOne(layer: Written, path: Path, instances: number, directory: str
     const message =
       "one layer takes a preset or policyFrom, not both. For a library behind a proxy, put the proxy under via";
     into.problems.push({ path: [...path, "policyFrom"], message });
-  } else if (from) return overlay(readPolicy(from, path, directory, into), own);
+  } else if (from) return withFilePolicy(from, own, path, directory, into);
   if (!preset) return own;
   into.sources.push({ path, label: `preset ${preset.name}`, files: [] });
   const policy = overlay(preset.policy, own);

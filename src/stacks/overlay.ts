@@ -34,3 +34,12 @@ export function overlay(base: Written, own: Written): Written {
   ]);
   return Object.fromEntries([...kept, ...laid]);
 }
+
+/** The dotted paths at which `own` sets what `base` sets too. */
+export function keysInBoth(base: Written, own: Written): string[] {
+  return Object.entries(base).flatMap(([key, value]) => {
+    const mine = own[key];
+    if (isMapping(value) && isMapping(mine)) return keysInBoth(value, mine).map((inner) => `${key}.${inner}`);
+    return mine === undefined || mine === null ? [] : key;
+  });
+}

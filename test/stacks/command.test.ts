@@ -61,6 +61,13 @@ test("policyFrom under via takes overrides, and hands its ejection to the call",
   expect(call.ejection.failures).toBe(3);
 });
 
+test("a key that hides the file's own is warned of", () => {
+  const call = "policyFrom: vs.yaml, timeout: 1s, retry: {attempts: 2, owner: true}";
+  const dir = tempDir({ "vs.yaml": virtualService(9), "gate.yaml": gate(call) });
+  const { warnings } = loadScenario(join(dir, "gate.yaml"));
+  expect(warnings.map(({ message }) => message)).toEqual([expect.stringMatching(/overridden: retry\.attempts$/)]);
+});
+
 test("import --out writes a scenario that runs, and never replaces a file", () => {
   const cwd = tempDir({ "istio.yaml": fixture("istio.yaml") });
   const args = ["import", "istio.yaml", "--route", "writes", "--out", "out.yaml"];
