@@ -2,7 +2,7 @@ import { SlidingCounts } from "../sliding-counts.js";
 import { type Attempt, defineBreaker } from "../strategy.js";
 import { CALLS, type CallWindow, FAILED, lastCalls, SLOW } from "./last-calls.js";
 
-const DEFAULT_CALLS = 100;
+export const DEFAULT_CALLS = 100;
 
 /** Resilience4j and Polly: opens when the share of failed, or slow, calls in a window reaches a threshold. */
 export const rateBreaker = defineBreaker({

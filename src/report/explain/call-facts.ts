@@ -42,8 +42,8 @@ function slaInWords({ from, limit, left, attempt, attemptIs, attempts }: SlaFit)
 
 function* layerFacts(layer: ExplainedLayer, index: number): Iterable<Fact> {
   const { path, policySource, settings, idleBecause, sla, attempts } = layer;
-  const origin = policySource ? `from ${policySource}: ` : "";
-  yield { label: index === 0 ? "policy" : `via ${path.split(".").at(-1)}`, text: origin + inline(settings) };
+  yield { label: index === 0 ? "policy" : `via ${path.split(".").at(-1)}`, text: inline(settings) };
+  if (policySource) yield { label: "from", text: policySource };
   if (idleBecause) yield { label: "no retry", text: IDLE_REASONS[idleBecause] };
   const waits = waitsInWords(layer);
   if (waits) yield { label: "waits", text: waits };

@@ -81,7 +81,7 @@ export function renderLoads(loads: readonly ExplainedLoad[], terminal: Terminal)
   const legend = footnote(
     [
       "Worst case: attempts for each one that is sent when nothing fails.",
-      "Sustained: the same in a failure that lasts, after budgets.",
+      "Sustained: the most that a lasting failure keeps up, after budgets.",
       "Safe load: up to this, retries cannot keep it overloaded or down.",
     ],
     terminal,

@@ -50,8 +50,11 @@ function callInWords(call: Step): string {
   const instance = call.instance ?? sole?.steps.find(({ kind }) => kind === "request")?.instance;
   // "No attempts are left" says nothing about a call that never had a second.
   const reason = sole ? call.reason?.replace(/^no attempts are left(?:; )?/, "") : call.reason;
-  const verb = call.path?.split(".")[4] === "via" ? "via" : "call";
-  return `${verb} ${placeOf({ ...call, instance })}: ${endingOf(call)}${sole ? servedInWords(sole) : ""}${reason ? `; ${reason}` : ""}`;
+  const isLayer = call.path?.split(".")[4] === "via";
+  const head = isLayer
+    ? `via ${call.name}${instance === undefined ? "" : ` to #${instance}`}`
+    : `call ${placeOf({ ...call, instance })}`;
+  return `${head}: ${endingOf(call)}${sole ? servedInWords(sole) : ""}${reason ? `; ${reason}` : ""}`;
 }
 
 function stepInWords(step: Step, parent: Step): string {

@@ -59,17 +59,11 @@ function pastEmptyCache(node: Node, flow: Flow): Flow {
   return { ...emptied, count: flow.count };
 }
 
-/** Whether a Retry-After can take the place of a layer's own waits. */
-export function heedsRetryAfter(hop: Hop, { spec }: Layer): boolean {
-  return hop.meetsRetryAfter && spec.retry.retryAfter?.kind !== "ignore";
-}
-
 /** The attempts that a layer can start in a window, if each fails as soon as it can. */
-export function attemptsWithin(hop: Hop, layer: Layer, windowUs: Micros, luck: Luck): number {
+function attemptsWithin(hop: Hop, layer: Layer, windowUs: Micros, luck: Luck): number {
   const limitsUs = hop.layers.flatMap(({ spec }) => [spec.timeout, spec.deadline, spec.hedge?.after ?? Infinity]);
   const attemptUs = Math.min(hop.shortestRoundTripUs, ...limitsUs);
-  const asksForLess =
-    luck === "shortest" && heedsRetryAfter(hop, layer) && layer.spec.retry.retryAfter?.kind !== "longer";
+  const asksForLess = luck === "shortest" && layer.heedsRetryAfter && layer.spec.retry.retryAfter?.kind !== "longer";
   if (asksForLess) return Math.min(layer.attempts, Math.ceil(windowUs / attemptUs));
   return layer.waits[luck].attemptsBefore(windowUs, attemptUs, layer.attempts);
 }

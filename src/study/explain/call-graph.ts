@@ -1,4 +1,4 @@
-import { CONNECTION_FAILURE, type Status } from "../../fields/status.js";
+import { CONNECTION_FAILURE } from "../../fields/status.js";
 import { meanUs, type Time } from "../../fields/time.js";
 import type { Path } from "../../kernel/problem.js";
 import type { Micros } from "../../kernel/time.js";
@@ -9,7 +9,7 @@ import type { QueueSpec } from "../../model/queues/spec.js";
 import type { Scenario } from "../../model/scenario.js";
 import type { ServiceSpec } from "../../model/service/spec.js";
 import type { Strategies } from "../../policy/strategies.js";
-import { ANY_ERROR, type Layer, resolveLayers } from "./layers.js";
+import { ANY_ERROR, type Layer, resolveLayers, type TargetFacts } from "./layers.js";
 
 interface NodeOf<Section, Spec> {
   readonly section: Section;
@@ -27,19 +27,13 @@ export type QueueNode = NodeOf<"queues", QueueSpec>;
 export type Node = ClientNode | ServiceNode | QueueNode;
 
 /** One call of the scenario, between the two nodes that it joins. */
-export interface Hop extends Edge {
+export interface Hop extends Edge, TargetFacts {
   readonly from: Node;
   readonly to: ServiceNode | QueueNode;
   readonly layers: readonly Layer[];
   readonly branches: number;
   /** Calls of one stage start together, and stages run in turn. */
   readonly stage: number;
-  /** What the target can answer in place of success. */
-  readonly failures: readonly Status[];
-  /** Whether repeating it can commit a side effect twice. */
-  readonly unsafe: boolean;
-  /** Whether a Retry-After from the target can stand in for a layer's own waits. */
-  readonly meetsRetryAfter: boolean;
   readonly roundTripUs: Micros;
   readonly shortestRoundTripUs: Micros;
 }
@@ -65,18 +59,19 @@ export function buildCallGraph(scenario: Scenario, strategies: Strategies): Call
     const { call, target } = edge;
     const from = byPath.get(`${edge.section}.${edge.caller}`) as Node;
     const to = (byPath.get(`services.${target}`) ?? byPath.get(`queues.${target}`)) as Hop["to"];
-    const failures = to.section === "services" ? [ANY_ERROR, CONNECTION_FAILURE] : [];
-    const unsafe = isUnsafe(call, target);
+    const facts: TargetFacts = {
+      failures: to.section === "services" ? [ANY_ERROR, CONNECTION_FAILURE] : [],
+      unsafe: isUnsafe(call, target),
+      sendsRetryAfter: sendsRetryAfter(scenario, target),
+    };
     const hop = {
       ...edge,
       from,
       to,
-      failures,
-      unsafe,
-      layers: resolveLayers(edge, failures, unsafe, strategies),
+      ...facts,
+      layers: resolveLayers(edge, facts, strategies),
       branches: branchesOf(scenario, call, target),
       stage: (stages.get(from) as string[][]).findIndex((names) => names.includes(edge.path[3] as string)),
-      meetsRetryAfter: sendsRetryAfter(scenario, target),
       roundTripUs: 2 * meanUs(call.network),
       shortestRoundTripUs: 2 * shortestUs(call.network),
     };

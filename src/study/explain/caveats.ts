@@ -1,12 +1,12 @@
 import { writeDuration } from "../../fields/units.js";
+import { GATE_NAMES } from "../../model/call/gates.js";
 import { BUILT_IN_STRATEGIES } from "../../policy/strategies.js";
-import { heedsRetryAfter } from "./amplification.js";
 import type { Analysis } from "./analysis.js";
 
 /** What the figures leave out, where the scenario has such a thing. */
 export function* caveatsOf({ graph, layers }: Analysis): Iterable<string> {
   const specs = layers.map(({ layer }) => layer.spec);
-  if (specs.some(({ budget, breaker, throttle, bulkhead }) => budget || breaker || throttle || bulkhead)) {
+  if (specs.some((spec) => GATE_NAMES.some((name) => spec[name]))) {
     yield "The worst case and the times suppose that no budget, breaker, throttle or bulkhead acts. " +
       "The load thresholds allow for budgets.";
   }
@@ -14,7 +14,7 @@ export function* caveatsOf({ graph, layers }: Analysis): Iterable<string> {
   for (const kind of new Set(specs.flatMap(({ budget }) => budget?.kind ?? []))) {
     if (!builtIn.includes(kind)) yield `The budget ${kind} is a plug-in's, and is taken to allow every retry.`;
   }
-  if (layers.some(({ hop, layer }) => layer.attempts > 1 && heedsRetryAfter(hop, layer))) {
+  if (layers.some(({ layer }) => layer.attempts > 1 && layer.heedsRetryAfter)) {
     yield "The times use each policy's own waits. A Retry-After that it heeds changes them.";
   }
   for (const { kind, target, at } of graph.scenario.actions) {

@@ -15,6 +15,7 @@ import { caveatsOf } from "./caveats.js";
 import type { ExplainedCall, ExplainedCaller, ExplainedLayer, ExplainedPreset, Explanation } from "./explanation.js";
 import { figuresOf } from "./figures.js";
 import { findingsOf } from "./findings/index.js";
+import { layerSettings } from "./layer-settings.js";
 import type { Layer } from "./layers.js";
 import { explainLoad } from "./loads.js";
 import { SLO_PATH } from "./patience.js";
@@ -97,19 +98,6 @@ function explainLayer({ loaded, analysis, settings, policySources }: Context, ho
     idleBecause: layer.idleBecause,
     waits: explainWaits(layer),
     sla: slaFit(analysis, hop, layer),
-  };
-}
-
-/** The main defences are named even where they are off, and keys that mean nothing at this layer are not. */
-function layerSettings(written: Settings, outermost: boolean): Settings {
-  const { via: _, to: __, proxy, outlivesCaller, ...own } = written;
-  const { attempts, on, backoff = "none", ...retry } = own.retry as Settings;
-  return {
-    ...own,
-    retry: { attempts, on, backoff, ...retry },
-    budget: own.budget ?? "none",
-    breaker: own.breaker ?? "none",
-    ...(outermost ? {} : { proxy, outlivesCaller }),
   };
 }
 

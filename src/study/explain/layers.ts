@@ -1,6 +1,7 @@
 import { CONNECTION_FAILURE, REFUSED, type Status, statusTable, TIMEOUT } from "../../fields/status.js";
 import type { Path } from "../../kernel/problem.js";
 import type { Micros } from "../../kernel/time.js";
+import { GATE_NAMES } from "../../model/call/gates.js";
 import { asHttp } from "../../model/call/relay.js";
 import { type LayerSpec, layersOf } from "../../model/call/spec.js";
 import type { Edge } from "../../model/graph.js";
@@ -26,6 +27,8 @@ export interface Layer {
   /** Over all the failures that it retries. */
   readonly waits: WaitsByLuck;
   readonly waitsAfter: (status: Status) => WaitsByLuck;
+  /** Whether a Retry-After from the target can take the place of those waits. */
+  readonly heedsRetryAfter: boolean;
   /** False without a timeout, and where the layers under it always give up sooner. */
   readonly timesOut: boolean;
   /** The failures that can come back to it and are not marked final. */
@@ -53,11 +56,19 @@ function lengthUs({ spec, waits }: Pick<Layer, "spec" | "waits">, attempts: numb
   return waits.longest.startUs(attempts, attemptUs) + attemptUs;
 }
 
-/** A call's layers, outermost first. `failures` are what its target can answer. */
+/** What a call's layers need to know of its target. */
+export interface TargetFacts {
+  /** What it can answer in place of success. */
+  readonly failures: readonly Status[];
+  /** Whether repeating the call can commit a side effect twice. */
+  readonly unsafe: boolean;
+  readonly sendsRetryAfter: boolean;
+}
+
+/** A call's layers, outermost first. */
 export function resolveLayers(
   { call, path: callPath }: Edge,
-  failures: readonly Status[],
-  unsafe: boolean,
+  { failures, unsafe, sendsRetryAfter }: TargetFacts,
   strategies: Strategies,
 ): Layer[] {
   const layers: Layer[] = [];
@@ -67,7 +78,8 @@ export function resolveLayers(
     const { attempts: allowed, on } = spec.hedge ?? spec.retry;
     const retries = statusTable(on);
     retries[ANY_ERROR] = Number(retries.includes(1, 400));
-    const timesOut = spec.timeout < Infinity && spec.timeout <= belowUs;
+    const timesOut = spec.timeout < Infinity && (spec.timeout <= belowUs || mayTakeLonger(layers));
+    const heedsRetryAfter = sendsRetryAfter && spec.retry.retryAfter?.kind !== "ignore";
     const sent = timesOut ? [...fromBelow, TIMEOUT] : fromBelow;
     const idleBecause = allowed === 1 ? null : whyIdle(spec, unsafe, sendsAgain({ spec, retries }, sent), layers);
     const attempts = idleBecause ? 1 : allowed;
@@ -78,12 +90,29 @@ export function resolveLayers(
     const waitsAfter = remembered((status: Status) => waitsOver([status]));
     const longestAttemptUs = Math.min(spec.timeout, belowUs);
     const longestCallUs = Math.min(spec.deadline, lengthUs({ spec, waits }, attempts, longestAttemptUs));
-    const meets = spec.breaker || spec.bulkhead || spec.throttle ? [...sent, REFUSED] : sent;
-    const known = { path, spec, attempts, idleBecause, on, retries, waits, waitsAfter, timesOut, meets };
+    const meets = GATE_NAMES.some((name) => spec[name]) ? [...sent, REFUSED] : sent;
+    const known = {
+      path,
+      spec,
+      attempts,
+      idleBecause,
+      on,
+      retries,
+      waits,
+      waitsAfter,
+      heedsRetryAfter,
+      timesOut,
+      meets,
+    };
     layers.unshift({ ...known, longestAttemptUs, longestCallUs });
     fromBelow = handedUp({ spec }, meets);
   }
   return layers;
+}
+
+/** A Retry-After, or a throttle that holds attempts back, can make these layers slower than their own settings say. */
+function mayTakeLonger(layers: readonly Layer[]): boolean {
+  return layers.some(({ spec, attempts, heedsRetryAfter }) => spec.throttle || (heedsRetryAfter && attempts > 1));
 }
 
 function whyIdle(spec: LayerSpec, unsafe: boolean, retried: boolean, below: readonly Layer[]): Layer["idleBecause"] {

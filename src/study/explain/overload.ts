@@ -15,12 +15,19 @@ export function recoveryCapacityOf({ spec: { recovery, instances } }: ServiceNod
   return recovery ? instances * (recovery.tolerance + SECOND / recovery.setback) : Infinity;
 }
 
+/** Conflicts that are retried, and crashes, waste work whether or not any caller has left. */
+export function wastesWorkAnyway({ spec: { contention, crash, shed }, incoming }: ServiceNode): boolean {
+  const conflicts = contention && incoming.some(({ layers }) => layers.some(({ retries }) => retries[409] === 1));
+  return Boolean(conflicts || (crash && crash.above < (shed?.above ?? Infinity)));
+}
+
 /**
  * An overload feeds on itself when workers spend their time on requests whose callers have left. Says what stands in
  * the way of that at a service; null if nothing does.
  */
 export function overloadGuard(node: ServiceNode, times: HealthyTimes, patience: Patience): string | null {
   const { queue, shed, rateLimit, instances, workers, latencyPerInFlight } = node.spec;
+  if (wastesWorkAnyway(node)) return null;
   const limits = node.incoming.flatMap((hop) => patience.atTarget(hop) ?? []);
   if (limits.length === 0) return "no caller times out, so no work is wasted";
   const capacity = capacityOf(node, times);

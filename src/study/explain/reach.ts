@@ -26,6 +26,8 @@ export interface Circumstances extends Assumptions {
 /** What one operation or message causes in the whole graph, through queues too. */
 export interface Reach {
   readonly arrivals: ReadonlyMap<Node, Flow>;
+  /** Those of the arrivals that did not go through a queue. */
+  readonly direct: ReadonlyMap<Node, Flow>;
   readonly calls: ReadonlyMap<Layer, number>;
 }
 
@@ -55,7 +57,7 @@ export function reachIn(
         arrivals.set(node, merged(arrivals.get(node), chained(published, flow)));
       for (const [layer, n] of each.calls) calls.set(layer, (calls.get(layer) ?? 0) + repeated(published.count, n));
     }
-    return { arrivals, calls };
+    return { arrivals, direct: own.arrivals, calls };
   });
   return reachOf;
 }

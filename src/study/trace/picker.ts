@@ -84,7 +84,7 @@ export function pickSubjects(world: World): () => Map<number, Pick> {
     if (state === 0) return;
     const [best, serial, attempts] = [candidates[own.isMessage[row]], own.serial[row], own.attempts[row]];
     const tookUs: Micros = state === UNDER_WAY ? queue.nowUs - own.timeUs[row] : own.timeUs[row];
-    best.mostAttempts.offer(attempts, serial, attempts);
+    if (attempts > 1) best.mostAttempts.offer(attempts, serial, attempts);
     if (state === SUCCEEDED) best.slowestSuccess.offer(tookUs, serial, attempts);
     else if (state === FAILED) {
       best.slowestFailure.offer(tookUs, serial, attempts);

@@ -35,6 +35,7 @@ const FLAGGED = [
   [`lax-breaker ${INNER}.breaker.minimumCalls`, { api: "instances: 50", inner: "breaker: {kind: rate, window: 10s}" }],
   [`lax-breaker ${INNER}.breaker.failures`, { api: "instances: 5000", inner: "breaker: consecutive" }],
   ["sustained-overload services.db.workers", { inner: `timeout: 1s, ${SOUND}`, db: "workers: 2, latency: 10ms" }],
+  ["sustained-overload services.db.workers", { inner: retry("on: 409"), db: "workers: 2, latency: 10ms, contention: optimistic" }],
   ["sustained-overload services.db.recovery", { inner: SOUND, db: "recovery: {duration: 1s, tolerance: 100/s, setback: 10ms}" }],
 ];
 
@@ -67,6 +68,15 @@ test.each([
   ["an overload in which nobody times out", { inner: SOUND, db: "workers: 2, latency: 10ms" }],
 ])("raises no alarm for %s", (_, parts) => {
   expect(found(chain({ traffic: STEADY, ...parts }))).toEqual([]);
+});
+
+test("a queue's redeliveries multiply with its handler's retries, but not with its publisher's", () => {
+  const scenario = (handler) => `
+    clients: {app: {traffic: {${STEADY}}, calls: {jobs: {timeout: 1s, ${SOUND}}}}}
+    queues: {jobs: {kind: sqs, maxReceives: 5, calls: {db: {timeout: 1s, ${handler}}}}}
+    services: {db: {workers: 2, latency: 10ms}}`;
+  expect(found(scenario(SOUND))).toEqual(["layered-retries queues.jobs.calls.db.retry"]);
+  expect(found(scenario(""))).toEqual([]);
 });
 
 describe("a defence is called lax just when it does not act in a minute's outage", () => {

@@ -34,6 +34,13 @@ test("defaults are shown with their units, a plug-in's too", () => {
   });
 });
 
+test("a rate breaker's sample is shown", () => {
+  const breakerOf = (breaker) =>
+    explained(hop({ call: `breaker: ${breaker}` })).callers[0].calls[0].layers[0].settings.breaker;
+  expect(breakerOf("rate")).toMatchObject({ calls: 100, minimumCalls: 100 });
+  expect(breakerOf("{kind: rate, calls: 20}")).toMatchObject({ calls: 20, minimumCalls: 20 });
+});
+
 test.each(PRESETS)("the preset $name is shown expanded, with where it comes from", ({ name, version, notModelled }) => {
   const { presets, callers } = explained(hop({ call: `via: {layer: {preset: ${name}}}` }));
   expect(presets).toMatchObject([{ name, version, notModelled }]);

@@ -24,6 +24,7 @@ describe("the worst case is what a total failure gives", () => {
     ["an owner under via", 3, { inner: `${THREE}, via: {mesh: {retry: {attempts: 3, owner: true}}}`, top: DOWN }],
     ["an owner under a timeout", 9, { outer: `timeout: 50ms, ${THREE}`, inner: "timeout: 40ms, retry: {attempts: 3, owner: true}", top: SILENT }],
     ["an owner under a timeout that is not retried", 3, { outer: "timeout: 50ms, retry: {attempts: 3, on: 5xx}", inner: "retry: {attempts: 3, owner: true}", top: DOWN }],
+    ["an owner that a Retry-After keeps past the timeout above", 6, { inner: `timeout: 100ms, ${THREE}, via: {mesh: {timeout: 10ms, outlivesCaller: true, retry: {attempts: 2, owner: true, retryAfter: obey}}}`, top: "faults: {kind: outage, target: db, for: none, retryAfter: 1s}" }],
     ["an optional call", 3, { outer: THREE, inner: `optional: true, ${THREE}`, top: DOWN }],
     ["a fallback, which users do not resubmit", 3, { client: "resubmit: {after: 1s}", inner: `fallback: true, ${THREE}`, top: DOWN }],
     ["retries of timeouts only, with no timeout", 3, { outer: "retry: {attempts: 3, on: timeout}", inner: THREE, top: DOWN }],

@@ -29,5 +29,5 @@ export const RULES: readonly Rule[] = [
 export function findingsOf(evidence: Evidence, locate: (problem: Problem) => LocatedProblem): PolicyFinding[] {
   return RULES.flatMap(({ name, find }) =>
     [...find(evidence)].map(({ fix, ...problem }) => ({ rule: name, ...locate(problem), fix })),
-  ).sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  ).sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
 }

@@ -16,6 +16,12 @@ export function outlastedLimit({ timeouts }: Analysis, hop: Hop, layer: Layer): 
   return ownUs < Infinity && longer ? outer : undefined;
 }
 
+function harm({ section, caller }: Hop, outer: Limit): string {
+  if (outer.afterwards === "cancelled") return "It can never fire, so a slow attempt is never retried here.";
+  if (section === "queues") return "A message is delivered again while its handler is still waiting.";
+  return `${caller} goes on waiting after its caller has given up.`;
+}
+
 export const innerTimeout: Rule = {
   name: "inner-timeout",
   *find(evidence) {
@@ -24,15 +30,11 @@ export const innerTimeout: Rule = {
       if (!outer) continue;
       const key = layer.spec.timeout <= layer.spec.deadline ? "timeout" : "deadline";
       const ownUs = layer.spec[key];
-      const harm =
-        outer.afterwards === "cancelled"
-          ? "It can never fire, so a slow attempt is never retried here."
-          : `${hop.caller} goes on waiting, and holds a worker, after its caller has given up.`;
       const fitsUs: Micros = Math.floor(0.9 * outer.leftUs);
       const lower = fitsUs > 0 ? `Set ${key} to ${aboutDuration(fitsUs)} or less, or raise` : "Raise";
       yield {
         path: [...layer.path, key],
-        message: `This ${writeDuration(ownUs)} ${key} is ${ownUs > outer.wholeUs ? "longer than" : "as long as"} ${limitInWords(outer)}. ${harm}`,
+        message: `This ${writeDuration(ownUs)} ${key} is ${ownUs > outer.wholeUs ? "longer than" : "as long as"} ${limitInWords(outer)}. ${harm(hop, outer)}`,
         fix: `${lower} ${outer.path.join(".")} above ${writeDuration(ownUs)}.`,
       };
     }

@@ -18,10 +18,11 @@ function factorInWords({ cause, path, times }: Factor): string {
 /** Reported once for each innermost layer, on the worst way to it. */
 export const layeredRetries: Rule = {
   name: "layered-retries",
-  *find({ sources, reaches, layers }) {
+  *find({ graph, reaches, layers }) {
     const worst = new Map<string, { factors: Factor[]; product: number }>();
-    for (const { node } of sources) {
-      for (const flow of reaches.sustained(node).arrivals.values()) {
+    // What fails behind a queue is not seen by those who publish to it, so each queue starts afresh.
+    for (const node of graph.nodes.filter(({ section }) => section !== "services")) {
+      for (const flow of reaches.sustained(node).direct.values()) {
         const factors = flow.factors.filter(multiplies);
         if (factors.length < 2) continue;
         const product = factors.reduce((total, { times }) => total * times, 1);
@@ -40,13 +41,13 @@ export const layeredRetries: Rule = {
         outer.cause === "retries" &&
           `set attempts: 1 at ${factors.length > 2 ? "the layers above" : layerInWords(outer.path)}`,
         ownerWorks && !afterTimeouts && "set retry.owner: true here",
-        innerLayer && `give ${outerLayer ? "each" : "this"} layer budget: {kind: ratio, ratio: 10%, floor: 0/s}`,
-        !innerLayer && "allow fewer deliveries",
+        outer.cause === "redelivery" && inner.cause === "retries" && "set attempts: 1 here and leave it to the queue",
+        `give ${outerLayer ? "each" : "this"} layer budget: {kind: ratio, ratio: 10%, floor: 0/s}`,
       ];
       const owned =
         innerLayer?.spec.retry.owner && afterTimeouts ? " owner does not stop a retry after a timeout above." : "";
       yield {
-        path: innerLayer ? [...inner.path, inner.cause === "hedging" ? "hedge" : "retry"] : inner.path,
+        path: [...inner.path, inner.cause === "hedging" ? "hedge" : "retry"],
         message: `Attempts multiply over ${factors.length} layers, ${product === Infinity ? "without bound" : `to ${about(product)}x`}: ${named.join(" × ")}.${owned}`,
         fix: `Retry at one layer: ${options.filter(Boolean).join(", or ")}.`,
       };

@@ -1,5 +1,6 @@
 import type { ServiceNode } from "../call-graph.js";
 import type { ExplainedLoad } from "../explanation.js";
+import { wastesWorkAnyway } from "../overload.js";
 import { about, type Flaw, type Rule } from "./rule.js";
 
 function retryFix(load: number, limit: number): string {
@@ -9,7 +10,8 @@ function retryFix(load: number, limit: number): string {
   return ratio > 0 ? `${attempts}, or add budget: {kind: ratio, ratio: ${ratio}%, floor: 0/s}` : attempts;
 }
 
-function* flawsOf({ path, name }: ServiceNode, figures: ExplainedLoad): Iterable<Flaw> {
+function* flawsOf(node: ServiceNode, figures: ExplainedLoad): Iterable<Flaw> {
+  const { path, name } = node;
   const {
     load,
     capacity,
@@ -22,10 +24,14 @@ function* flawsOf({ path, name }: ServiceNode, figures: ExplainedLoad): Iterable
   if (times === Infinity) return;
   const storm = `Its load of ${about(load)}/s becomes ${about(load * times)}/s while it fails`;
   if (overloadThreshold !== null && !overloadGuard && load > overloadThreshold && load < capacity) {
+    const hasQueue = node.spec.workers < Infinity && !wastesWorkAnyway(node);
+    const limit = hasQueue
+      ? "a queue.limit that it can serve within its callers' timeouts"
+      : "shed, to limit what it holds";
     yield {
       path: [...path, "workers"],
       message: `${name} can stay overloaded after a fault has ended. ${storm}, and it can serve ${about(capacity)}/s.`,
-      fix: `${retryFix(load, capacity)}, or give it a queue.limit that it can serve within its callers' timeouts.`,
+      fix: `${retryFix(load, capacity)}, or give it ${limit}.`,
     };
   }
   if (recoveryThreshold !== null && load > recoveryThreshold && load < recoveryThreshold * times) {
@@ -42,10 +48,14 @@ export const sustainedOverload: Rule = {
   name: "sustained-overload",
   *find({ graph, loads, sources, reaches }) {
     const byService = new Map(loads.map((load) => [load.service, load]));
+    // Users who wait for their answers, and a queue's consumers, send less as the service slows.
+    const closedLoops = [
+      ...sources.filter(({ closed }) => closed).map(({ node }) => node),
+      ...graph.nodes.filter(({ section }) => section === "queues"),
+    ];
     for (const node of graph.nodes) {
       const load = node.section === "services" && byService.get(node.name);
-      // Users who wait for their answers send less as the service slows.
-      const selfLimiting = sources.some((source) => source.closed && reaches.healthy(source.node).arrivals.has(node));
+      const selfLimiting = closedLoops.some((loop) => reaches.healthy(loop).arrivals.has(node));
       if (load && !selfLimiting) yield* flawsOf(node, load);
     }
   },
