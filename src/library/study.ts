@@ -1,1 +1,17 @@
-export {};
+export { sweepCsv } from "../report/study/csv.js";
+export { sweepVerdict } from "../report/study/sweep.js";
+export { tippingVerdict } from "../report/study/tipping.js";
+export { tuneVerdict } from "../report/study/tune.js";
+export { type Baseline, baselineOf, readBaseline } from "../study/baseline/baseline.js";
+export { againstBaseline, type BaselineOptions } from "../study/baseline/compare.js";
+export type { BaselineComparison, GatedCheck, MetricChange } from "../study/baseline/result.js";
+export { checkShard } from "../study/shard/check.js";
+export { merge } from "../study/shard/merge.js";
+export type { Shard } from "../study/shard/shard.js";
+export type { SweepOptions } from "../study/sweep/plan.js";
+export type { GridResult, SensitivityResult, SweepPoint, SweepResult } from "../study/sweep/result.js";
+export { sweep, sweepShard } from "../study/sweep/sweep.js";
+export type { Probe, TippingResult } from "../study/tipping/result.js";
+export { type TippingOptions, tipping } from "../study/tipping/tipping.js";
+export type { TunedPolicy, TuneResult } from "../study/tune/result.js";
+export { type TuneOptions, tune } from "../study/tune/tune.js";

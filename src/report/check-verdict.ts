@@ -1,6 +1,8 @@
-import type { CheckedExpectation, CheckResult } from "../run/check.js";
+import type { CheckedExpectation } from "../run/check.js";
+import type { GatedCheck } from "../study/baseline/result.js";
 import type { Verdict } from "./findings/finding.js";
 import { formatCount, formatValue, plural } from "./format.js";
+import { baselineClauses, baselineFindings } from "./study/baseline.js";
 
 /** With every digit where rounding would make it read the same as a limit that it is not. */
 function exactly({ unit, limit }: CheckedExpectation, value: number): string {
@@ -30,7 +32,7 @@ export function describeActual(expectation: CheckedExpectation): string {
   return `${value} in seed ${seed}${atLeast ? ", where the end of the run cut it short" : ""}${seeds.length > 1 ? tally : ""}`;
 }
 
-export function checkVerdict({ cases, passed }: CheckResult): Verdict {
+export function checkVerdict({ cases, passed, baseline }: GatedCheck): Verdict {
   const expectations = cases.flatMap((each) => each.expectations);
   const failed = expectations.filter(({ holds }) => !holds).length;
   const refused = cases.filter(({ refusal }) => refusal).length;
@@ -39,7 +41,11 @@ export function checkVerdict({ cases, passed }: CheckResult): Verdict {
   const troubles = [
     ...(failed > 0 ? [`${formatCount(failed)} of ${all} did not hold`] : []),
     ...(refused > 0 ? [`${plural(refused, "case")} could not run to the end`] : []),
+    ...(baseline && !baseline.passed ? baselineClauses(baseline) : []),
   ];
-  const headline = passed ? `Passed: ${all} held.` : `Failed: ${troubles.join(", and ") || "a case did not pass"}.`;
-  return { tone: passed ? "good" : "bad", headline, findings: [] };
+  const merits = [...(judged > 0 ? [`${all} held`] : []), ...(baseline ? baselineClauses(baseline) : [])];
+  const headline = passed
+    ? `Passed: ${merits.join(", and ") || "every case ran to its end"}.`
+    : `Failed: ${troubles.join(", and ") || "a case did not pass"}.`;
+  return { tone: passed ? "good" : "bad", headline, findings: baseline ? baselineFindings(baseline) : [] };
 }

@@ -3,12 +3,15 @@ import type { Run } from "../metrics/run.js";
 import { judgeSeeds, type SeedVerdict, type Verdict } from "../scenario/expectation.js";
 import type { LoadedScenario, LocatedExpectation } from "../scenario/load.js";
 import { replayCommand } from "./replay.js";
-import { describeScenario, labelOf, type ScenarioInfo, type Stamp, stamp, warningsOf } from "./result.js";
+import { describeScenario, type ScenarioInfo, type Stamp, stamp, warningsOf } from "./result.js";
 import { type RunnerOptions, tryJobs } from "./runner.js";
 import { SEEDS_TO_JUDGE, type SeedOptions, seedsFor } from "./seeds.js";
 import { type Summary, summarise } from "./summary.js";
 
-export interface CheckOptions extends SeedOptions, RunnerOptions {}
+export interface CheckOptions extends SeedOptions, RunnerOptions {
+  /** Accepts a scenario with no `expect` lines, since a baseline will judge it. */
+  readonly forBaseline?: boolean;
+}
 
 export interface CheckedExpectation extends LocatedExpectation, Verdict {
   /** If it does not hold: the seed that missed by most, and the command that runs that seed again. */
@@ -33,15 +36,29 @@ export interface CheckResult extends Stamp<"check"> {
   readonly cases: readonly CheckedCase[];
 }
 
+/** All that judging asks of a scenario. */
+export interface CaseFacts extends Pick<LoadedScenario, "expectations" | "warnings" | "located"> {
+  readonly scenario: ScenarioInfo;
+  /** The command that runs one seed again. */
+  replay(seed: number): string;
+}
+
+export const NOTHING_TO_CHECK = 'there is nothing to check. Add an expect list, with lines such as "recovered == 1"';
+
+export function factsOf(loaded: LoadedScenario): CaseFacts {
+  const { expectations, warnings, located } = loaded;
+  const replay = (seed: number): string => replayCommand(loaded, seed);
+  return { scenario: describeScenario(loaded), expectations, warnings, located, replay };
+}
+
 /** Each scenario with its variants, or alone if it is a variant. A file that expects nothing is bad input. */
-export function checkCases(scenarios: readonly LoadedScenario[]): LoadedScenario[] {
+export function checkCases(scenarios: readonly LoadedScenario[], forBaseline = false): LoadedScenario[] {
   if (scenarios.length === 0) throw InputError.at("check", "there is no scenario to check");
   const problems: LocatedProblem[] = [];
   const cases = scenarios.flatMap((loaded) => {
     const own = collecting(problems, () => (loaded.variant === undefined ? loaded.everyVariant() : [loaded]));
-    if (own?.every(({ expectations }) => expectations.length === 0)) {
-      const message = 'there is nothing to check. Add an expect list, with lines such as "recovered == 1"';
-      problems.push({ ...loaded.locate(["expect"]), path: [], message });
+    if (!forBaseline && own?.every(({ expectations }) => expectations.length === 0)) {
+      problems.push({ ...loaded.locate(["expect"]), path: [], message: NOTHING_TO_CHECK });
     }
     return own ?? [];
   });
@@ -49,29 +66,25 @@ export function checkCases(scenarios: readonly LoadedScenario[]): LoadedScenario
   return cases;
 }
 
-function judge(loaded: LoadedScenario, expectation: LocatedExpectation, runs: readonly Run[]): CheckedExpectation {
+function judge(facts: CaseFacts, expectation: LocatedExpectation, runs: readonly Run[]): CheckedExpectation {
   const verdict = judgeSeeds(expectation, runs);
   const miss = ({ actual }: SeedVerdict): number => (actual === null ? -1 : Math.abs(actual - expectation.limit));
   const [worst] = verdict.seeds.filter(({ holds }) => !holds).sort((a, b) => miss(b) - miss(a));
-  const failure = verdict.holds || !worst ? null : { ...worst, replay: replayCommand(loaded, worst.seed) };
+  const failure = verdict.holds || !worst ? null : { ...worst, replay: facts.replay(worst.seed) };
   return { ...expectation, ...verdict, failure };
 }
 
 /** Holds a case's runs, wherever they were made, to its expectations. */
-export function judgeCase(
-  loaded: LoadedScenario,
-  runs: readonly Run[],
-  refusal: LocatedProblem | null = null,
-): CheckedCase {
+export function judgeCase(facts: CaseFacts, runs: readonly Run[], refusal: LocatedProblem | null = null): CheckedCase {
   const judged = refusal ? [] : runs;
-  const expectations = refusal ? [] : loaded.expectations.map((expectation) => judge(loaded, expectation, runs));
+  const expectations = refusal ? [] : facts.expectations.map((expectation) => judge(facts, expectation, runs));
   return {
-    label: labelOf(loaded),
+    label: facts.scenario.label,
     passed: !refusal && expectations.every(({ holds }) => holds),
-    scenario: describeScenario(loaded),
+    scenario: facts.scenario,
     refusal,
     expectations,
-    warnings: warningsOf(loaded, judged),
+    warnings: warningsOf(facts, judged),
     ...summarise(judged),
   };
 }
@@ -98,7 +111,7 @@ export async function runCases(cases: readonly LoadedScenario[], options: CheckO
     if ("run" in attempt) attempt.job.plan.runs.push(attempt.run);
     else attempt.job.plan.refusal ??= attempt.refusal.problems[0];
   }
-  return checkResult(plans.map(({ scenario, runs, refusal }) => judgeCase(scenario, runs, refusal)));
+  return checkResult(plans.map(({ scenario, runs, refusal }) => judgeCase(factsOf(scenario), runs, refusal)));
 }
 
 /** Runs each scenario and its variants, on ten seeds unless told otherwise, and holds them to their `expect` lines. */
@@ -106,5 +119,5 @@ export async function check(
   scenarios: LoadedScenario | readonly LoadedScenario[],
   options: CheckOptions = {},
 ): Promise<CheckResult> {
-  return runCases(checkCases([scenarios].flat()), options);
+  return runCases(checkCases([scenarios].flat(), options.forBaseline), options);
 }

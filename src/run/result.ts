@@ -88,7 +88,10 @@ export function describeScenario(loaded: LoadedScenario): ScenarioInfo {
 }
 
 /** One for each place, since seeds word the same trouble with different figures. */
-export function warningsOf(loaded: LoadedScenario, runs: readonly Run[]): LocatedProblem[] {
+export function warningsOf(
+  loaded: Pick<LoadedScenario, "warnings" | "located">,
+  runs: readonly Run[],
+): LocatedProblem[] {
   const byPlace = new Map<string, { warning: LocatedProblem; seeds: Set<number> }>();
   for (const { warnings, seed } of runs) {
     for (const problem of warnings) {

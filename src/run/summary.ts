@@ -19,7 +19,10 @@ export interface Summary {
   readonly runs: readonly Run[];
 }
 
-export function valuesOf(runs: readonly Run[], metric: string): (number | null)[] {
+/** A summary's figures, without the runs behind them. */
+export type Figures = Omit<Summary, "seeds" | "runs">;
+
+export function valuesOf(runs: readonly Pick<Run, "metrics">[], metric: string): (number | null)[] {
   return runs.map(({ metrics }) => metrics[metric] ?? null);
 }
 
@@ -29,6 +32,10 @@ export function withoutTimeline({ timeline: _, ...run }: Run): Run {
 
 /** The runs are all of one scenario. */
 export function summarise(runs: readonly Run[]): Summary {
+  return { seeds: runs.map(({ seed }) => seed), ...figuresOf(runs), runs: runs.map(withoutTimeline) };
+}
+
+export function figuresOf(runs: readonly Pick<Run, "metrics" | "lowerBounds" | "ending">[]): Figures {
   const metrics: Metrics = {};
   const intervals: Record<string, Interval> = {};
   const partial: Record<string, number> = {};
@@ -45,13 +52,11 @@ export function summarise(runs: readonly Run[]): Summary {
   const endings = { recovered: 0, "fault-active": 0, draining: 0, stuck: 0, unjudged: 0 };
   for (const { ending } of runs) endings[ending]++;
   return {
-    seeds: runs.map(({ seed }) => seed),
     metrics,
     intervals,
     partial,
     lowerBounds: [...new Set(runs.flatMap(({ lowerBounds }) => lowerBounds))],
     endings,
-    runs: runs.map(withoutTimeline),
   };
 }
 

@@ -1,17 +1,28 @@
-import { InputError } from "../../input/error.js";
-import { renderCheck } from "../../report/terminal/check.js";
 import { checkCases, runCases } from "../../run/check.js";
+import { describeScenario } from "../../run/result.js";
+import { SEEDS_TO_JUDGE, seedsFor } from "../../run/seeds.js";
+import { pairCases } from "../../study/baseline/compare.js";
 import type { Action } from "../command.js";
-import { EXIT_CHECK_FAILED, EXIT_DONE } from "../exit-codes.js";
+import { type GateOptions, prepareGate, publishCheck, usesBaseline } from "../gate.js";
 import { expandFolders, loadAll } from "../load-all.js";
+import { printShard } from "../shards.js";
 
-export const checkCommand: Action = async (paths, _, session) => {
-  const scenarios = checkCases(loadAll(expandFolders(paths, session), session));
-  session.prepareOutputs();
-  const result = await runCases(scenarios, session.runOptions);
-  session.warn(result.cases.flatMap(({ warnings }) => warnings));
-  await session.publish({ result, scenarios, text: (terminal) => renderCheck(result, terminal) });
-  const refusals = result.cases.flatMap(({ refusal }) => refusal ?? []);
-  if (refusals.length > 0) throw new InputError(refusals);
-  return result.passed ? EXIT_DONE : EXIT_CHECK_FAILED;
+export const checkCommand: Action<GateOptions & { shard?: string }> = async (paths, options, session) => {
+  const { runOptions } = session;
+  const { shard } = options;
+  const loaded = loadAll(expandFolders(paths, session), session);
+  if (shard !== undefined) {
+    const { checkShard } = await import("../../study/shard/check.js");
+    return printShard(options, session, () => checkShard(loaded, shard, runOptions));
+  }
+  const scenarios = checkCases(loaded, usesBaseline(options));
+  const baseline = prepareGate(options, session);
+  if (baseline) {
+    const planned = scenarios.map((each) => ({
+      scenario: describeScenario(each),
+      seeds: seedsFor(each, runOptions, SEEDS_TO_JUDGE),
+    }));
+    pairCases(planned, baseline, { file: options.baseline });
+  }
+  return publishCheck(await runCases(scenarios, runOptions), { scenarios, baseline }, options, session);
 };

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addCommand, SCENARIO_ARGUMENT } from "../command.js";
+import { addBaselineOptions, SHARD_OPTION } from "./study-commands.js";
 
 const SHARED = ["variant", "set", "plugin", "seed", "seeds", "jobs", "json"] as const;
 
@@ -38,13 +39,14 @@ export function addRunCommands(program: Command): void {
     .option("--budget [yaml]", "try a retry budget: a usual one, or the one given")
     .option("--breaker [yaml]", "try a circuit breaker, likewise");
 
-  addCommand(program, {
+  const check = addCommand(program, {
     name: "check",
     summary: "hold scenarios to their expect lines, as a CI gate",
     argument: ["<paths...>", "scenario files, folders of them, or bundled names"],
     shared: SHARED,
     defaultSeeds: 10,
-    examples: ["check checkout.yaml", "check scenarios/ --seeds 50"],
+    examples: ["check checkout.yaml", "check scenarios/ --seeds 50", "check scenarios/ --baseline baseline.json"],
     load: async () => (await import("./check.js")).checkCommand,
   });
+  addBaselineOptions(check).option(...SHARD_OPTION);
 }

@@ -1,3 +1,4 @@
+import type { CheckResult } from "../../run/check.js";
 import type { Interval } from "../../run/statistics.js";
 
 /** One metric of one case that moved by more than the tolerance. */
@@ -29,4 +30,9 @@ export interface BaselineComparison {
   /** Labels of cases that are checked but not in the baseline, and the reverse. */
   readonly newCases: readonly string[];
   readonly missingCases: readonly string[];
+}
+
+/** A check that may have been held to a baseline. `passed` then answers for both. */
+export interface GatedCheck extends CheckResult {
+  readonly baseline?: BaselineComparison;
 }

@@ -1,6 +1,6 @@
 import type { Run } from "../../metrics/run.js";
 import type { ScenarioInfo, Stamp } from "../../run/result.js";
-import type { Summary } from "../../run/summary.js";
+import type { Figures } from "../../run/summary.js";
 import type { QuantityUnit } from "../quantity.js";
 
 /** What a sweep keeps of a run: only the metrics that it reports or judges. */
@@ -12,7 +12,7 @@ export interface KeptRun extends Pick<Run, "seed" | "metrics" | "lowerBounds" | 
 export type RunRecord = KeptRun | { readonly seed: number; readonly refusal: string };
 
 /** One set of values, over the seeds. A mean says little where `endings` is split, so show the two together. */
-export interface Tally extends Omit<Summary, "seeds" | "runs"> {
+export interface Tally extends Figures {
   /** The goals that do not hold here. */
   readonly missedGoals: readonly string[];
   /** The limit that a run reached. If there is one, every metric is null and `runs` is empty. */

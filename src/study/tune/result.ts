@@ -50,5 +50,4 @@ export interface TuneResult extends Stamp<"tune"> {
   /** The first of the front as YAML, to paste under `variants`, and its name there. */
   readonly variantName: string;
   readonly variant: string | null;
-  readonly notes: readonly string[];
 }
