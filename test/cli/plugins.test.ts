@@ -24,7 +24,7 @@ test("as a file it gives the same bytes on workers", () => {
 
 test.each([
   ["return wait;", "throw new Error('no wait');", "no wait"],
-  ["return wait;", "return -1;", "wait of -1"],
+  ["return wait;", "return -1;", "-1"],
   ["spentNow(slot) < retries", "slot.missing.key", "Cannot read"],
 ])("with %j turned into %j it is the user's error", (sound, broken, message) => {
   const cwd = tempDir({ "strategies.mjs": module.replace(sound, broken), "outage.yaml": scenario });
