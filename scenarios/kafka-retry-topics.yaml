@@ -40,6 +40,7 @@ expect:
 variants:
   # A failed message steps aside at once, and the typical one takes 30 ms in place of seconds. The price: messages are
   # no longer handled in order, and one that fails twice waits 11 minutes, however soon the fault ends.
+  # The long drain time is the poison messages on their way through all three topics.
   retry-topics:
     queues.orders.retry: { attempts: 1 }
     queues.orders.retryTopics: [1m, 10m, 60m]
@@ -48,7 +49,7 @@ variants:
       - queues.orders.latency.p99 < 62s
       - queues.orders.peakBacklog < 600
       - queues.orders.deadLetters < 130
-      - queues.orders.oldestAge > 70m # a poison message goes through all three
+      - queues.orders.oldestAge > 70m
       - queues.orders.backlog == 0
 
   # Nothing waits, but some 700 good messages are dead-lettered with the poison.
