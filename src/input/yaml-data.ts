@@ -3,7 +3,7 @@ import { isMapping } from "../fields/structure.js";
 import type { Path } from "../kernel/problem.js";
 import { InputError, type LocatedProblem, type Location } from "./error.js";
 
-const MOST_DEPTH = 64;
+export const MOST_DEPTH = 64;
 const MOST_VALUES = 1_000_000;
 export const TOO_DEEP = `values are nested deeper than the limit of ${MOST_DEPTH} levels`;
 
@@ -118,6 +118,8 @@ export class YamlData {
     const key = isScalar(node) ? node.source : String(read);
     if (key === "__proto__") {
       this.note(node, '"__proto__" is reserved; choose another name');
+    } else if (/^\u00A0|\u00A0$/.test(key)) {
+      this.note(node, "there is a non-breaking space beside this key. Type an ordinary one in its place");
     } else if (value === null) {
       const advice = key.includes(":")
         ? "Put a space after the colon"

@@ -1,7 +1,7 @@
-import { type ErrorCode, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
+import { Composer, type CST, type ErrorCode, Lexer, LineCounter, Parser, type YAMLError } from "yaml";
 import type { Path } from "../kernel/problem.js";
 import { InputError, type LocatedProblem, type Location } from "./error.js";
-import { TOO_DEEP, YamlData } from "./yaml-data.js";
+import { MOST_DEPTH, TOO_DEEP, YamlData } from "./yaml-data.js";
 
 export interface YamlDocument {
   /** Plain data. Aliases share one object, so copy before changing anything. */
@@ -10,12 +10,12 @@ export interface YamlDocument {
   locate(path: Path): Location;
 }
 
+const MOST_TOKENS = 1_000_000;
 const COLON_OR_INDENT = 'check the indentation here, and put quotes around any text that holds ": "';
 const PLAINER_MESSAGES: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "this line is indented with a tab, and YAML allows only spaces",
   BLOCK_AS_IMPLICIT_KEY: COLON_OR_INDENT,
   MULTILINE_IMPLICIT_KEY: 'expected "key: value" here, with a space after the colon',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 
 /** What follows a syntax error is mostly its echo, so only the first counts, with any tabs since they cause the rest. */
@@ -23,6 +23,33 @@ function causesAmong(errors: readonly YAMLError[]): YAMLError[] {
   const tabs = errors.filter(({ code }) => code === "TAB_AS_INDENT");
   const [first] = errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
   return tabs.length > 0 ? tabs : [first];
+}
+
+/** What a line may bring with it from a chat or a web page. */
+function pastedIn(source: string, offset: number): string | undefined {
+  const [line] = source.slice(source.lastIndexOf("\n", offset - 1) + 1).split("\n", 1);
+  if (line.startsWith("```")) return "remove this Markdown fence";
+  return line.includes("\u00A0")
+    ? "this line holds a non-breaking space. Type an ordinary one in its place"
+    : undefined;
+}
+
+/** Stops at a limit while reading, since each token takes hundreds of bytes and a small file could fill the heap. */
+function* tokensOf(source: string, lineCounter: LineCounter, at: (offset: number) => Location): Iterable<CST.Token> {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  let count = 0;
+  for (const lexeme of new Lexer().lex(source)) {
+    if (parser.stack.length > 2 * MOST_DEPTH) throw InputError.at(at(parser.offset), TOO_DEEP);
+    if (++count > MOST_TOKENS) {
+      throw InputError.at(
+        at(parser.offset),
+        `the text is past the limit of ${MOST_TOKENS} YAML tokens. Share what repeats through anchors`,
+      );
+    }
+    yield* parser.next(lexeme);
+  }
+  yield* parser.end();
 }
 
 /**
@@ -37,21 +64,15 @@ export function parseYamlDocuments(text: string, file: string, mistakes?: Locate
   };
   const source = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   // The core schema keeps `on` and `no` as text even under %YAML 1.1. YamlData checks keys in linear time.
-  const documents = parseAllDocuments(source, {
-    lineCounter,
-    schema: "core",
-    resolveKnownTags: false,
-    merge: false,
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
+  const composer = new Composer({ schema: "core", resolveKnownTags: false, merge: false, uniqueKeys: false });
+  const documents = [...composer.compose(tokensOf(source, lineCounter, at))];
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length > 0) {
     throw new InputError(
       causesAmong(errors).map(({ code, pos, message }) => ({
         ...at(pos[0]),
         path: [],
-        message: PLAINER_MESSAGES[code] ?? `this is not valid YAML or JSON: ${message}`,
+        message: pastedIn(source, pos[0]) ?? PLAINER_MESSAGES[code] ?? `this is not valid YAML or JSON: ${message}`,
       })),
     );
   }

@@ -1,7 +1,7 @@
 import { collecting, InputError, type LocatedProblem, type Location } from "../../input/error.js";
 import type { ReplayOptions } from "../../model/traffic/replay.js";
 import { forEachRow, type Row } from "./csv-rows.js";
-import { formOfTime } from "./dates.js";
+import { formOfTime, notATime } from "./dates.js";
 import { isBlank, isNumber } from "./numbers.js";
 import { type Column, chooseColumns, findColumn, quoted } from "./samples.js";
 import { isTimeHeading, unitOfEpoch } from "./time-units.js";
@@ -20,6 +20,8 @@ export interface Layout {
   readonly delimiter: string;
   readonly header?: Row;
   readonly firstRow: Row;
+  /** Where the rows above the table end. A row's own line is its last, if a cell holds line breaks. */
+  readonly linesAbove: number;
   /** One, or a date and then a time of day. */
   readonly timeColumns: readonly CsvColumn[];
   readonly valueColumns: readonly CsvColumn[];
@@ -33,14 +35,13 @@ function looksLikeData({ cells }: Row): boolean {
   return cells.some(isNumber) && cells.filter(isTimeOrNumber).length >= 2;
 }
 
-function sampleRows(text: string, file: string): { delimiter: string; rows: Row[] } {
-  const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(text)?.[1];
+function sampleRows(bytes: Buffer, file: string): { delimiter: string; rows: Row[] } {
+  const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(bytes.toString("utf8", 0, 100))?.[1];
   const problems: LocatedProblem[] = [];
   const tried = (declared ? [declared] : DELIMITERS).map((delimiter) => {
     const rows: Row[] = [];
-    const range = { fromLine: declared ? 2 : 1, mostRows: SAMPLE_ROWS };
     collecting(problems, () =>
-      forEachRow(text, file, delimiter, range, (row) => {
+      forEachRow(bytes, file, delimiter, { mostRows: SAMPLE_ROWS }, (row) => {
         if (row.cells.length <= MOST_COLUMNS) rows.push(row);
         else throw InputError.at({ file, line: row.line }, `this row is past the limit of ${MOST_COLUMNS} columns`);
       }),
@@ -104,14 +105,14 @@ function findTimeColumns(
   );
 }
 
-export function findLayout(text: string, file: string, options: ReplayOptions): Layout {
-  const { delimiter, rows } = sampleRows(text, file);
+export function findLayout(bytes: Buffer, file: string, options: ReplayOptions): Layout {
+  const { delimiter, rows } = sampleRows(bytes, file);
   const data = rows.filter(looksLikeData);
   const anchors = [...columnsWhere(data, (cell) => formOfTime(cell) !== undefined), ...columnsWhere(data, isNumber)];
   const start = startOfTable(rows, anchors[0] ?? data[0].cells.findIndex(isTimeOrNumber));
   const table = rows.slice(start);
   // A single cell above a table is its title.
-  const header = rows.slice(0, start).findLast(({ cells }) => cells.length > 1);
+  const header = rows.slice(0, start).findLast(({ cells }) => cells.length > 1 && !/^sep=/i.test(cells[0]));
   const where = { file, line: (header ?? table[0]).line };
   const width = Math.max(header?.cells.length ?? 0, ...table.map(({ cells }) => cells.length));
   const columns = Array.from({ length: width }, (_, index) => ({
@@ -122,6 +123,11 @@ export function findLayout(text: string, file: string, options: ReplayOptions): 
   const timeColumns = options.timeColumn
     ? [findColumn(columns, options.timeColumn, where)]
     : findTimeColumns(columns, table.filter(looksLikeData), header !== undefined, where);
+  // A first row whose time is damaged would otherwise pass for the header.
+  const timeHeading = header?.cells[timeColumns[0].index] ?? "";
+  if (header?.cells.some(isNumber) && (/\d\d/.test(timeHeading) || (timeHeading === "" && start > 1))) {
+    throw InputError.at(where, notATime(timeHeading));
+  }
   const others = columns.filter((column) => !timeColumns.includes(column));
   const numeric = others.filter(({ index }) => {
     const filled = table.map(({ cells }) => cells[index] ?? "").filter((cell) => !isBlank(cell));
@@ -135,6 +141,7 @@ export function findLayout(text: string, file: string, options: ReplayOptions): 
     delimiter,
     header,
     firstRow: table[0],
+    linesAbove: rows[start - 1]?.line ?? 0,
     timeColumns,
     valueColumns: chooseColumns(choices, options.column, where),
   };

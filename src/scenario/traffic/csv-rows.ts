@@ -16,7 +16,7 @@ export interface RowRange {
 
 /** Hands over each row that is not empty, and keeps none. */
 export function forEachRow(
-  text: string,
+  bytes: Buffer,
   file: string,
   delimiter: string,
   range: RowRange,
@@ -25,7 +25,7 @@ export function forEachRow(
   // Loading is synchronous, and a static import would cost every start of the program.
   const { parse, CsvError } = createRequire(import.meta.url)("csv-parse/sync") as typeof CsvParse;
   try {
-    parse(text, {
+    parse(bytes, {
       delimiter,
       from_line: range.fromLine,
       to: range.mostRows,

@@ -2,16 +2,11 @@ import { InputError, type Location } from "../../input/error.js";
 import type { ReplayOptions } from "../../model/traffic/replay.js";
 import { findLayout, type Layout } from "./csv-layout.js";
 import { forEachRow, type Row } from "./csv-rows.js";
-import { DAY_SECONDS, formOfTime, isPlainlyDayFirst, timeReadings } from "./dates.js";
+import { DAY_SECONDS, formOfTime, isPlainlyDayFirst, notATime, timeReadings } from "./dates.js";
 import { isNumber, numberReadings, unitOf } from "./numbers.js";
 import { ColumnReader } from "./readings.js";
 import { addMeasured, MOST_SAMPLES, quoted, type Samples, TOO_MANY_SAMPLES } from "./samples.js";
 import { secondsOfNumbers } from "./time-units.js";
-
-function notATime(cell: string): string {
-  if (cell === "") return "this row has no time";
-  return `${quoted(cell)} is not a time such as 2024-03-01 10:00:00 or 1709287200. Mend or remove this row`;
-}
 
 function notAValue(cell: string): string {
   return /^[-−]\d/.test(cell) ? `${quoted(cell)} is negative` : `${quoted(cell)} is not a number of requests`;
@@ -45,7 +40,8 @@ function requireOneDay(seconds: readonly number[], locate: (index: number) => Lo
 
 /** A table with a time and one or more numbers in each row, as dashboards and spreadsheets export it. */
 export function readCsv(text: string, file: string, options: ReplayOptions): Samples {
-  const layout = findLayout(text, file, options);
+  const bytes = Buffer.from(text);
+  const layout = findLayout(bytes, file, options);
   const { delimiter, header, firstRow, timeColumns, valueColumns } = layout;
   const form = formOf(timeCell(layout, firstRow));
   const numeric = form === "a number";
@@ -60,7 +56,7 @@ export function readCsv(text: string, file: string, options: ReplayOptions): Sam
   const lines: number[] = [];
   const locate = (index: number): Location => ({ file, line: lines[index] });
 
-  forEachRow(text, file, delimiter, { fromLine: firstRow.line }, (row) => {
+  forEachRow(bytes, file, delimiter, { fromLine: layout.linesAbove + 1 }, (row) => {
     const { cells, line } = row;
     // Exports that were joined end to end repeat their header.
     if (header?.cells.every((heading, index) => heading === cells[index])) return;

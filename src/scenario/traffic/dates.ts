@@ -2,6 +2,7 @@ import { parseDuration, UnitError } from "../../fields/units.js";
 import { SECOND } from "../../kernel/time.js";
 import type { ReplayOptions } from "../../model/traffic/replay.js";
 import type { Reading } from "./readings.js";
+import { quoted } from "./samples.js";
 
 // Date.parse is of no use here: it reads 01/02/2024 one way without asking, and in the machine's time zone.
 type DateOrder = NonNullable<ReplayOptions["dateOrder"]>;
@@ -82,6 +83,11 @@ export function timeReadings(dateOrder: ReplayOptions["dateOrder"]): Reading[] {
     option: `dateOrder: ${order}`,
     read: timeReader(order),
   }));
+}
+
+export function notATime(cell: string): string {
+  if (cell === "") return "this row has no time";
+  return `${quoted(cell)} is not a time such as 2024-03-01 10:00:00 or 1709287200. Mend or remove this row`;
 }
 
 /** Nobody writes the month first in 01.02.2024. */

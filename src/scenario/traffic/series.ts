@@ -25,7 +25,7 @@ export interface Measured {
 
 /** The indexes of the samples in order of time, with exact repeats left out. */
 function inOrder({ values, locate }: Samples, timesUs: Float64Array): Uint32Array {
-  const order = Uint32Array.from(timesUs.keys());
+  const order = new Uint32Array(timesUs.length).map((_, index) => index);
   if (timesUs.some((time, i) => time < timesUs[i - 1])) order.sort((a, b) => timesUs[a] - timesUs[b] || a - b);
   return order.filter((index, i) => {
     const before = order[i - 1];
@@ -56,19 +56,20 @@ function periodUs({ labels, locate }: Samples, stepUs: Micros, assumptions: stri
 
 /** The lower median, so that gaps do not widen it. */
 function usualStepUs(timesUs: Float64Array, order: Uint32Array): Micros {
-  const steps = Float64Array.from(order.subarray(1), (index, i) => timesUs[index] - timesUs[order[i]]).sort();
+  const steps = new Float64Array(order.length - 1).map((_, i) => timesUs[order[i + 1]] - timesUs[order[i]]).sort();
   return steps[(steps.length - 1) >> 1];
 }
 
 /** Each value holds from its time until the next, and the last for one usual step. The first sample is time 0. */
 export function seriesOf(samples: Samples, file: string, { per, gaps }: ReplayOptions): Measured {
   const { seconds, values, locate } = samples;
-  const timesUs = Float64Array.from(seconds, (time) => Math.round((time - seconds[0]) * SECOND));
+  const timesUs = new Float64Array(seconds).map((time) => Math.round((time - seconds[0]) * SECOND));
   const far = timesUs.findIndex((time) => !(Math.abs(time) <= LONGEST_SPAN));
   if (far !== -1) throw InputError.at(locate(far), "this time is more than ten years from the first");
   const order = inOrder(samples, timesUs);
   if (order.length < 2) throw InputError.at(file, "a series needs at least two times. For one rate, use kind: poisson");
-  if (values.every(Number.isNaN)) throw InputError.at(file, "every value is blank");
+  const firstMeasured = order.find((index) => !Number.isNaN(values[index]));
+  if (firstMeasured === undefined) throw InputError.at(file, "every value is blank");
   const stepUs = usualStepUs(timesUs, order);
   const assumptions = [...samples.assumptions];
   const toRate = SECOND / (per ?? periodUs(samples, stepUs, assumptions));
@@ -84,7 +85,7 @@ export function seriesOf(samples: Samples, file: string, { per, gaps }: ReplayOp
     if (blank || skips) gapsAfter.push(index);
     endUs = fromUs + stepUs;
     edgesUs.push(fromUs);
-    perSecond.push(blank ? (gaps === "zero" ? 0 : (perSecond.at(-1) ?? 0)) : rate);
+    perSecond.push(blank ? (gaps === "zero" ? 0 : (perSecond.at(-1) ?? values[firstMeasured] * toRate)) : rate);
     if (!skips || gaps !== "zero") continue;
     edgesUs.push(endUs);
     perSecond.push(0);
@@ -97,5 +98,5 @@ export function seriesOf(samples: Samples, file: string, { per, gaps }: ReplayOp
       `measurements are missing in ${where}, and the rate before is held. Say gaps: hold, or gaps: zero`,
     );
   }
-  return { series: { edgesUs: Float64Array.from(edgesUs), perSecond: Float64Array.from(perSecond) }, assumptions };
+  return { series: { edgesUs: new Float64Array(edgesUs), perSecond: new Float64Array(perSecond) }, assumptions };
 }

@@ -53,6 +53,7 @@ describe("CSV", () => {
       "the time last, and text",
       `region,rps,time\n${ISO.map((time, i) => `eu,${MINUTES.rates[i]},${time}`).join("\n")}`,
     ],
+    ["a line break in the first row", `time,rps,note\n${rows(ISO, ['950,"a\r\nb"', 1200.5, 80])}`],
     ["date and time apart", `date,time,rps\n${rows(ISO).replaceAll("T", ",")}`],
     ["a heading that gives the unit", `minute,rps\n${rows([0, 1, 2])}`],
     ["an unnamed index", `,time,rps\n${rows(EPOCH.map((time, i) => `${i},${time}`))}`],
@@ -87,6 +88,7 @@ describe("CSV", () => {
       rates: [5, 5, 7, 8, 9],
       assumptions: [expect.stringMatching(/missing in 2 places, from line 3/)],
     });
+    expect(read("seconds,rps\n0,\n10,4").rates).toEqual([4, 4]);
     expect(read(text, { gaps: "zero" })).toEqual({
       edges: [0, 10, 20, 30, 60, 70, 80],
       rates: [5, 0, 7, 0, 8, 9],
@@ -123,6 +125,8 @@ describe("CSV", () => {
     [`${TABLE}Total,2230`, /^t:5: "Total" is not a time/],
     [`${TABLE}2024-02-30T00:00:00Z,1`, /^t:5: .*not a time/],
     [`${TABLE}2024-03-01 00:02:00,1`, /^t:5: .*all times alike/],
+    [TABLE.replace("23:59", "23;59"), /^t:2: .*not a time/],
+    [TABLE.replace(ISO[0], ""), /^t:2: .*no time/],
     [TABLE.replace("950", "-950"), /^t:2: .*negative/],
     [TABLE.replace("80", "80 ms"), /^t:4: .*not a number/],
     [TABLE.replace("80", '"80,5"'), /^t:4: .*line 3 has "1200.5"/],
