@@ -27,6 +27,8 @@ const SIZE_UNITS = unitTable([
 ]);
 
 const LONGEST_TEXT = 100;
+/** Small enough to stay finite when multiplied by any unit. */
+const LARGEST_NUMBER = 1e30;
 const NUMBER = String.raw`[\d.][\d.,_]*(?:e[+-]?\d+)?`;
 const PLAIN_NUMBER = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/;
 const GROUPED_NUMBER = /^[1-9]\d{0,2}(?:[,_]\d{3})+(?:\.\d+)?$/;
@@ -50,7 +52,7 @@ export function parseNumber(input: string | number): number {
     throw new UnitError(`"${input}" is not a number${hint}`);
   }
   const value = Number(text.replace(/[,_]/g, ""));
-  if (!Number.isFinite(value)) throw new UnitError(`${input} is not a finite number`);
+  if (value > LARGEST_NUMBER) throw new UnitError(`${input} is too large`);
   return value;
 }
 

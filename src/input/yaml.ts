@@ -1,4 +1,4 @@
-import { Composer, type CST, type ErrorCode, Lexer, LineCounter, Parser, type YAMLError } from "yaml";
+import { Composer, type CST, type Document, type ErrorCode, Lexer, LineCounter, Parser, type YAMLError } from "yaml";
 import type { Path } from "../kernel/problem.js";
 import { InputError, type LocatedProblem, type Location } from "./error.js";
 import { MOST_DEPTH, TOO_DEEP, YamlData } from "./yaml-data.js";
@@ -10,6 +10,7 @@ export interface YamlDocument {
   locate(path: Path): Location;
 }
 
+const MOST_DOCUMENTS = 10_000;
 const MOST_TOKENS = 1_000_000;
 const COLON_OR_INDENT = 'check the indentation here, and put quotes around any text that holds ": "';
 const PLAINER_MESSAGES: Partial<Record<ErrorCode, string>> = {
@@ -52,6 +53,24 @@ function* tokensOf(source: string, lineCounter: LineCounter, at: (offset: number
   yield* parser.end();
 }
 
+function compose(tokens: Iterable<CST.Token>, at: (offset: number) => Location): Document.Parsed[] {
+  // The core schema keeps `on` and `no` as text even under %YAML 1.1. YamlData checks keys in linear time.
+  const composer = new Composer({ schema: "core", resolveKnownTags: false, merge: false, uniqueKeys: false });
+  const documents: Document.Parsed[] = [];
+  // Each stray token becomes an Error, and a million stack traces would fill the heap.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    for (const document of composer.compose(tokens)) {
+      if (documents.push(document) <= MOST_DOCUMENTS) continue;
+      throw InputError.at(at(document.range[0]), `this is past the limit of ${MOST_DOCUMENTS} documents in a file`);
+    }
+    return documents;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 /**
  * Reads YAML or JSON. Throws InputError, except that mistakes which leave the rest readable, such as a duplicate key,
  * are added to `mistakes` if that is given.
@@ -63,9 +82,7 @@ export function parseYamlDocuments(text: string, file: string, mistakes?: Locate
     return { file, line, column: col };
   };
   const source = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  // The core schema keeps `on` and `no` as text even under %YAML 1.1. YamlData checks keys in linear time.
-  const composer = new Composer({ schema: "core", resolveKnownTags: false, merge: false, uniqueKeys: false });
-  const documents = [...composer.compose(tokensOf(source, lineCounter, at))];
+  const documents = compose(tokensOf(source, lineCounter, at), at);
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length > 0) {
     throw new InputError(

@@ -10,6 +10,8 @@ export interface PolicySource {
   readonly path: Path;
   /** Such as "preset envoy". */
   readonly label: string;
+  /** The configuration files that were read; none for a preset. */
+  readonly files: readonly string[];
 }
 
 export interface Expanded {

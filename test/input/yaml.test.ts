@@ -57,6 +57,7 @@ test.each([
   ["no space after a colon", "{attempts:3}", /space after the colon/],
   ["a comma in text", "{on: 5xx, 429}", /^f:1:11: .*comma ends a value/],
   ["too many tokens", "\n".repeat(1_000_001), /limit of 1000000 YAML tokens/],
+  ["too many documents", "---\n".repeat(10_001), /limit of 10000 documents/],
   ["a pasted space", "a:\u00A01\nb: 2", /^f:1:1: .*non-breaking/],
   ["a pasted indent", "a:\n\u00A0\u00A0b: 2", /^f:2:1: .*non-breaking/],
   ["a Markdown fence", "```yaml\na: 1\n```", /^f:1:1: .*fence/],

@@ -34,6 +34,8 @@ export function* referenceProblems(written: unknown): Iterable<Problem> {
       for (const [name, call] of entriesOf(spec.calls)) {
         const callPath = [section, caller, "calls", name];
         const path = call.to === undefined ? callPath : [...callPath, "to"];
+        // The validator reports a target that is not text.
+        if (typeof call.to === "object") continue;
         const target = String(call.to ?? name);
         layerPaths.push(
           callPath.join("."),
@@ -51,7 +53,9 @@ export function* referenceProblems(written: unknown): Iterable<Problem> {
       if (!isMapping(entry) || entry.target === undefined || typeof entry.target === "object") continue;
       const target = String(entry.target);
       const [what, known] =
-        String(entry.kind).toLowerCase() === "policy" ? ["call", layerPaths] : ["service", services];
+        typeof entry.kind === "string" && entry.kind.toLowerCase() === "policy"
+          ? ["call", layerPaths]
+          : ["service", services];
       if (known.includes(target)) continue;
       yield { path: [section, index, "target"], message: `unknown ${what} "${target}". ${suggest(target, known)}` };
     }

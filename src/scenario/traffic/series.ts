@@ -10,11 +10,13 @@ const LONGEST_SPAN = 3650 * DAY;
 /** A distance between samples of more than this many usual steps means that some are missing. */
 const GAP_STEPS = 1.5;
 
+// A unit ends its word, unlike the /m in a URL such as /m/home. A rate() that is multiplied may be anything.
 const PERIODS: readonly (readonly [RegExp, Micros])[] = [
-  [/(?:\/|\bper) ?(?:m|min|minute)\b|\b(?:[rq]|req)pm\b/i, MINUTE],
-  [/(?:\/|\bper) ?(?:h|hr|hour)\b/i, HOUR],
-  [/(?:\/|\bper) ?(?:s|sec|second)\b|\b(?:[rqt]|req|o)ps\b|\bi?rate\((?!.*\*)|:i?rate\d/i, SECOND],
+  [/(?:\/|\bper) ?(?:m|min|minute)(?=$|[\s)\]])|\b(?:[rq]|req)pm\b/i, MINUTE],
+  [/(?:\/|\bper) ?(?:h|hr|hour)(?=$|[\s)\]])/i, HOUR],
+  [/(?:\/|\bper) ?(?:s|sec|second)(?=$|[\s)\]])|\b(?:[rqt]|req)ps\b|^ops$|^[^*]*\bi?rate[(\d][^*]*$/i, SECOND],
 ];
+const LONGEST_LABEL = 2_000;
 const COUNTED = /\b(?:count|sum|total|increase)\b/i;
 
 export interface Measured {
@@ -41,7 +43,9 @@ function inOrder({ values, locate }: Samples, timesUs: Float64Array): Uint32Arra
 
 /** The time that one value stands for. Taking a minute's count for a rate would be wrong sixty times over. */
 function periodUs({ labels, locate }: Samples, stepUs: Micros, assumptions: string[]): Micros {
-  const stated = labels.map((label) => PERIODS.find(([form]) => form.test(wordsOf(label)))?.[1]);
+  const stated = labels.map(
+    (label) => PERIODS.find(([form]) => form.test(wordsOf(label.slice(0, LONGEST_LABEL))))?.[1],
+  );
   if (stated[0] && stated.every((each) => each === stated[0])) return stated[0];
   if (new Set(stated.filter(Boolean)).size > 1) {
     throw InputError.at(locate(0), `the values are in different units: ${labels.slice(0, 12).map(quoted).join(", ")}`);

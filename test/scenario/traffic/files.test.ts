@@ -65,6 +65,13 @@ describe("CSV", () => {
     expect(read(text, { per: 60e6 })).toEqual(MINUTES);
   });
 
+  test.each(["GET /m/home count", "ops-gateway Sum", "60 * sum(rate(requests[1m]))"])(
+    "%j states no unit",
+    (heading) => {
+      expect(refusals(() => read(`time,${heading}\n${rows(ISO)}`))[0]).toMatch(/may be counts or rates/);
+    },
+  );
+
   test("what had to be assumed is said", () => {
     expect(read(rows([0, 60, 120]))).toEqual({
       ...MINUTES,
