@@ -15,6 +15,7 @@ const MOST_TOKENS = 1_000_000;
 const COLON_OR_INDENT = 'check the indentation here, and put quotes around any text that holds ": "';
 const PLAINER_MESSAGES: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "this line is indented with a tab, and YAML allows only spaces",
+  BAD_ALIAS: "text that starts with * or & needs quotes",
   BLOCK_AS_IMPLICIT_KEY: COLON_OR_INDENT,
   MULTILINE_IMPLICIT_KEY: 'expected "key: value" here, with a space after the colon',
 };

@@ -28,19 +28,20 @@ export function possibleMetricNames(written: unknown, typed: string): string[] {
   });
 }
 
-function advice(metric: string, known: readonly string[]): string {
-  const owner = metric.slice(0, metric.lastIndexOf(".") + 1);
-  const beside = known.filter((name) => name.startsWith(owner));
-  if (describeMetric(metric) && beside.length > 0 && !nearestName(metric.slice(owner.length), tails(beside, owner))) {
-    return `It needs a setting that this scenario does not have. ${suggest("", beside)}`;
-  }
-  // Such as p99 for latency.p99, or downtime for services.db.downtime.
-  const longer = known.find((name) => name.toLowerCase().endsWith(`.${metric.toLowerCase()}`));
-  return longer ? suggest(longer, [longer]) : suggest(metric, known);
-}
+const OWNER = /^(?:clients|services|queues)\.[^.]+\.(?:calls\.[^.]+\.(?:via\.[^.]+\.)?)?|^\w+\./;
 
-function tails(names: readonly string[], prefix: string): string[] {
-  return names.map((name) => name.slice(prefix.length));
+function advice(metric: string, known: readonly string[]): string {
+  const owner = OWNER.exec(metric)?.[0] ?? "";
+  const beside = known.filter((name) => name.startsWith(owner)).map((name) => name.slice(owner.length));
+  const ownerIsThere = beside.length > 0 || !/\..+\./.test(owner);
+  if (describeMetric(metric) && ownerIsThere && !nearestName(metric.slice(owner.length), beside)) {
+    const others =
+      beside.length > 0 ? ` Under ${owner.slice(0, -1)} there are: ${beside.slice(0, 24).join(", ")}.` : "";
+    return `It needs a setting that this scenario does not have.${others}`;
+  }
+  // Such as p99 for latency.p99, or downtime for effectiveDowntime.
+  const longer = known.find((name) => name.toLowerCase().endsWith(metric.toLowerCase()));
+  return longer ? `Did you mean "${longer}"?` : suggest(metric, known);
 }
 
 /** Throws UnitError unless `metric` is known. Finding the names builds the model, so they are asked for only if needed. */

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as kit from "../fields/kit.js";
@@ -16,7 +16,7 @@ const SHAPE = "{ backoffs: [{ kind, create }] }";
 const filesOfPlugins = new WeakMap<Plugin, string>();
 
 async function importPlugin(file: string): Promise<Plugin> {
-  if (!existsSync(file)) throw InputError.at(file, "there is no such plug-in file");
+  if (!existsSync(file) || !statSync(file).isFile()) throw InputError.at(file, "there is no such plug-in file");
   const module = await import(pathToFileURL(file).href).catch((error: unknown) => {
     throw InputError.at(whereThrown(error, file), `the plug-in failed to load: ${messageOf(error)}`);
   });

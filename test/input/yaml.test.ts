@@ -50,6 +50,7 @@ test.each([
   ["a billion laughs", `k0: &k0 x\n${laughs}`, /^f:13:\d+: .*limit of 1000000 values/],
   ["an alias to itself", "a: &a\n  b: *a", /^f:2:6: .*inside its own anchor/],
   ["an unquoted star", "*.timeout : 1s", /^f:1:1: .*needs quotes/],
+  ["a lone star", "column: *", /^f:1:9: .*needs quotes/],
   ["deep brackets", "[".repeat(100) + "]".repeat(100), /limit of 64 levels/],
   ["brackets deeper than the stack", "[".repeat(20_000) + "]".repeat(20_000), /limit of 64 levels/],
   ["depth by aliases", `k0: &k0 x\n${chain}`, /limit of 64 levels/],

@@ -83,6 +83,9 @@ test.each([
   [`${BASE}expect: [{ amplification: 2 }]`, /^s.yaml:15:10: .*expected an expectation/],
   [`${BASE}expect: p99 < 1s`, /^s.yaml:15:1: .*Did you mean "latency.p99"/],
   [`${BASE}expect: services.db.cacheHitRate > 0`, /a setting that this scenario does not have/],
+  [`${BASE}expect: clients.app.calls.api.breaker.opens == 1`, /a setting that this scenario does not have/],
+  [`${BASE}expect: logs.lines > 0`, /a setting that this scenario does not have/],
+  [`${BASE}expect: downtime < 1s`, /Did you mean "effectiveDowntime"/],
   [`${BASE}constructor: 1`, /unknown key "constructor"/],
 ])("refusal %#", (text, message) => expect(refusals(() => load(text))).toEqual([expect.stringMatching(message)]));
 
