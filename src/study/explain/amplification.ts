@@ -1,15 +1,17 @@
 import { type Micros, SECOND } from "../../kernel/time.js";
 import { sum } from "../../metrics/arithmetic.js";
 import type { Scope } from "../../model/call/spec.js";
+import { harmsIn } from "./attempt-budget.js";
 import { allowanceOf, lastingRetries, type Pressure } from "./budgets.js";
 import { type CallGraph, type Hop, missRate, type Node } from "./call-graph.js";
 import type { Layer } from "./layers.js";
 import { type Circumstances, type Reach, reachIn } from "./reach.js";
 import { remembered } from "./remembered.js";
-import { type Flow, multiplied, scaled } from "./spread.js";
+import { FIRST_ATTEMPTS, type Flow, multiplied, scaled } from "./spread.js";
 import type { Source } from "./traffic.js";
 import { triggersIn } from "./triggers.js";
 import { type Luck, repeated } from "./waits.js";
+import { lastRetries } from "./windows.js";
 
 /** What each source's operations or messages cause under four sets of circumstances. */
 export interface Reaches {
@@ -24,12 +26,13 @@ export interface Reaches {
 }
 
 export function reachesIn(graph: CallGraph, sources: readonly Source[]): Reaches {
-  const triggersOf = triggersIn(graph.scenario);
-  const under = (circumstances: Circumstances): ((source: Node) => Reach) => reachIn(graph, triggersOf, circumstances);
+  const terrain = { graph, triggersOf: triggersIn(graph.scenario), lastRetryUs: lastRetries() };
+  const harmsTo = harmsIn(graph);
+  const under = (circumstances: Circumstances): ((source: Node) => Reach) => reachIn(terrain, harmsTo, circumstances);
   const probability = (hop: Hop): number => hop.call.probability;
   const pastFullCache = (node: Node, flow: Flow): Flow => scaled(flow, missRate(node));
   const healthy = under({
-    attempts: () => 1,
+    attempts: FIRST_ATTEMPTS,
     pastCache: pastFullCache,
     probability,
     redelivery: false,
@@ -50,7 +53,15 @@ export function reachesIn(graph: CallGraph, sources: readonly Source[]): Reaches
       Math.min(attemptsWithin(hop, layer, windowUs, "middling"), budgetedAttempts(hop, layer, callRate)),
     pastCache: (node, flow) => (flushed.has(node.name) ? pastEmptyCache : pastFullCache)(node, flow),
   });
-  return { healthy, worst: under(worst), worstOnce: under({ ...worst, resubmission: false }), sustained };
+  const worstOnce = under({ ...worst, resubmission: false });
+  const withResubmission = under(worst);
+  const resubmits = (source: Node): boolean => source.section === "clients" && Boolean(source.spec.resubmit);
+  return {
+    healthy,
+    worst: (source) => (resubmits(source) ? withResubmission : worstOnce)(source),
+    worstOnce,
+    sustained,
+  };
 }
 
 function pastEmptyCache(node: Node, flow: Flow): Flow {

@@ -6,8 +6,8 @@ import type { Hop, Node } from "./call-graph.js";
 import type { Layer } from "./layers.js";
 import { redeliveryOf } from "./redelivery.js";
 import { remembered } from "./remembered.js";
-import { endsWithCaller } from "./spread.js";
 import { type HealthyTimes, ownWorkUs } from "./traffic.js";
+import { endsWithCaller } from "./windows.js";
 
 /** How long someone above will wait. */
 export interface Limit {

@@ -4,6 +4,7 @@ import type { CallGraph, Hop, Node } from "./call-graph.js";
 import type { Layer } from "./layers.js";
 import { ENDINGS, type Reaction, type Triggers } from "./triggers.js";
 import { repeated } from "./waits.js";
+import { NO_WINDOWS, type Windows, windowsAcross } from "./windows.js";
 
 /** One setting that multiplies the load. */
 export interface Factor {
@@ -19,10 +20,13 @@ export interface Flow {
   readonly product: number;
 }
 
+/** For `Assumptions.attempts`: no layer repeats anything, and so no window matters. */
+export const FIRST_ATTEMPTS = (): number => 1;
+
 export const ONE: Flow = { count: 1, factors: [], product: 1 };
 
 export function scaled(flow: Flow, by: number): Flow {
-  return { ...flow, count: repeated(by, flow.count) };
+  return by === 1 ? flow : { count: repeated(by, flow.count), factors: flow.factors, product: flow.product };
 }
 
 export function multiplied(flow: Flow, factor: Factor): Flow {
@@ -36,7 +40,15 @@ export function chained(first: Flow, then: Flow): Flow {
 
 export function merged(one: Flow | undefined, other: Flow): Flow {
   if (!one) return other;
-  return { ...(other.product > one.product ? other : one), count: one.count + other.count };
+  const { factors, product } = other.product > one.product ? other : one;
+  return { count: one.count + other.count, factors, product };
+}
+
+/** What holds whatever is assumed. */
+export interface Terrain {
+  readonly graph: CallGraph;
+  readonly triggersOf: (hop: Hop) => Triggers;
+  readonly lastRetryUs: (node: Node) => Micros;
 }
 
 /** What is taken to happen at each point. */
@@ -51,14 +63,10 @@ export interface Assumptions {
 export interface Spread {
   /** Attempts at each service, and messages published to each queue. */
   readonly arrivals: Map<Node, Flow>;
-  readonly layers: Map<Layer, { readonly hop: Hop; calls: number; retries: number }>;
+  readonly layers: Map<Layer, { calls: number; retries: number }>;
 }
 
-/** How long a request's calls can go on: until the deadline that it was told, or until its caller cancels it. */
-interface Windows {
-  readonly toldUs: Micros;
-  readonly cancelledUs: Micros;
-}
+const MOST_INFLOWS = 8;
 
 /** Requests that reach a node under the same windows. What is repeated above depends on how they end: see `Ending`. */
 interface Inflow extends Windows {
@@ -70,22 +78,28 @@ interface Inflow extends Windows {
  * that reaches it, however many ways lead there.
  */
 export function spread(
-  graph: CallGraph,
-  triggersOf: (hop: Hop) => Triggers,
+  { graph, triggersOf, lastRetryUs }: Terrain,
   assumptions: Assumptions,
   source: Node,
   byEnding: readonly Flow[],
 ): Spread {
   const found: Spread = { arrivals: new Map(), layers: new Map() };
   const inflows = new Map<Node, Map<string, Inflow>>();
-  addInflow(inflows, source, { toldUs: Infinity, cancelledUs: Infinity, byEnding });
+  addInflow(inflows, source, { ...NO_WINDOWS, byEnding });
   for (const node of graph.callersFirst) {
-    for (const inflow of inflows.get(node)?.values() ?? []) {
+    for (const inflow of fewInflows([...(inflows.get(node)?.values() ?? [])])) {
       const flows = inflow.byEnding.map((flow) => assumptions.pastCache(node, flow));
       for (const hop of node.hops) {
         const callsEach = assumptions.probability(hop) * hop.branches;
         if (callsEach === 0) continue;
-        const { factors, below } = crossing(hop, inflow, assumptions);
+        const { layersUs, below } = windowsAcross(hop, inflow, lastRetryUs(hop.to));
+        const factors = hop.layers.map(
+          (layer, index): Factor => ({
+            cause: layer.spec.hedge ? "hedging" : "retries",
+            path: layer.path,
+            times: assumptions.attempts(hop, layer, layersUs[index]),
+          }),
+        );
         const { direct, relayed } = triggersOf(hop);
         const calls = ({ ending }: Reaction): Flow => scaled(flows[ending], callsEach);
         const repeatedBy = (reaction: Reaction): Flow =>
@@ -93,46 +107,46 @@ export function spread(
         found.arrivals.set(hop.to, merged(found.arrivals.get(hop.to), repeatedBy(direct)));
         countCalls(found, hop, calls(direct).count, factors);
         if (hop.to.section === "queues") continue;
-        addInflow(inflows, hop.to, { ...below, byEnding: relayed.map(repeatedBy) });
+        const windows = assumptions.attempts === FIRST_ATTEMPTS ? NO_WINDOWS : below;
+        addInflow(inflows, hop.to, { ...windows, byEnding: relayed.map(repeatedBy) });
       }
     }
   }
   return found;
 }
 
+function joined(one: Inflow | undefined, other: Inflow): Inflow {
+  if (!one) return other;
+  return {
+    toldUs: Math.max(one.toldUs, other.toldUs),
+    cancelledUs: Math.max(one.cancelledUs, other.cancelledUs),
+    byEnding: ENDINGS.map((ending) => merged(one.byEnding[ending], other.byEnding[ending])),
+  };
+}
+
 function addInflow(inflows: Map<Node, Map<string, Inflow>>, node: Node, inflow: Inflow): void {
   const own = inflows.get(node) ?? new Map<string, Inflow>();
   const key = `${inflow.toldUs} ${inflow.cancelledUs}`;
-  const byEnding = ENDINGS.map((ending) => merged(own.get(key)?.byEnding[ending], inflow.byEnding[ending]));
-  inflows.set(node, own.set(key, { ...inflow, byEnding }));
+  inflows.set(node, own.set(key, joined(own.get(key), inflow)));
 }
 
-/** Whether a call ends when the request that made it is cancelled. One that runs beside others can outlive it. */
-export function endsWithCaller(hop: Hop): boolean {
-  const alone = hop.branches === 1 && !hop.from.hops.some((other) => other !== hop && other.stage === hop.stage);
-  return alone || hop.call.cancel;
-}
-
-function crossing(hop: Hop, above: Windows, assumptions: Assumptions): { factors: Factor[]; below: Windows } {
-  let windowUs = above.toldUs;
-  if (above.cancelledUs < windowUs && endsWithCaller(hop)) windowUs = above.cancelledUs;
-  let toldUs = above.toldUs;
-  const tells = hop.call.propagateDeadline || above.toldUs < Infinity;
-  const factors = hop.layers.map((layer, index): Factor => {
-    const { timeout, deadline, hedge, outlivesCaller } = layer.spec;
-    if (outlivesCaller && index > 0) windowUs = tells ? toldUs : Infinity;
-    const times = assumptions.attempts(hop, layer, Math.min(windowUs, deadline));
-    windowUs = Math.min(windowUs, deadline, timeout);
-    toldUs = Math.min(toldUs, deadline, timeout);
-    return { cause: hedge ? "hedging" : "retries", path: layer.path, times };
-  });
-  return { factors, below: { toldUs: tells ? toldUs : Infinity, cancelledUs: hop.call.cancel ? windowUs : Infinity } };
+/**
+ * A large graph can bring a node very many different windows. Past a few, neighbours are followed together under the
+ * wider of their windows, which can only raise the figures.
+ */
+function fewInflows(inflows: readonly Inflow[]): readonly Inflow[] {
+  if (inflows.length <= MOST_INFLOWS) return inflows;
+  const sorted = inflows.toSorted((a, b) => a.toldUs - b.toldUs || a.cancelledUs - b.cancelledUs || 0);
+  const size = Math.ceil(sorted.length / MOST_INFLOWS);
+  return Array.from({ length: Math.ceil(sorted.length / size) }, (_, group) =>
+    sorted.slice(group * size, (group + 1) * size).reduce(joined),
+  );
 }
 
 function countCalls({ layers }: Spread, hop: Hop, outerCalls: number, factors: readonly Factor[]): void {
   let calls = outerCalls;
   for (const [index, layer] of hop.layers.entries()) {
-    const counts = layers.get(layer) ?? { hop, calls: 0, retries: 0 };
+    const counts = layers.get(layer) ?? { calls: 0, retries: 0 };
     counts.calls += calls;
     counts.retries += repeated(factors[index].times - 1, calls);
     layers.set(layer, counts);

@@ -162,6 +162,19 @@ test("no operation passes the worst case, in scenarios that mix every feature", 
   expect(reached / compared).toBeGreaterThan(0.25);
 }, 600_000);
 
+test.each([
+  [8, 1],
+  [20, 1.1],
+])("%d different deadlines over one service give a figure within %dx of the run's", (count, slack) => {
+  const call = (index) => [`c${index}`, { to: "api", timeout: `${index + 1}00ms`, propagateDeadline: true }];
+  const scenario = chain({ inner: EVERY_100MS, client: "parallel: true", top: DOWN });
+  scenario.clients.app.calls = Object.fromEntries(Array.from({ length: count }, (_, index) => call(index)));
+  const said = explained(scenario).metrics["services.db.worstCaseAmplification"];
+  const seen = simulated(scenario)["services.db.amplification"];
+  expect(said).toBeGreaterThanOrEqual(seen);
+  expect(said).toBeLessThanOrEqual(seen * slack);
+});
+
 test("what has no bound is null, and is named", () => {
   const { metrics, unbounded } = explained(chain({ outer: THREE, inner: EVERY_100MS }));
   expect(metrics["services.db.worstCaseAmplification"]).toBeNull();

@@ -1,6 +1,6 @@
 import { statusTable, TIMEOUT } from "../../../fields/status.js";
 import { randomStream } from "../../../kernel/random.js";
-import { type Micros, SECOND } from "../../../kernel/time.js";
+import { SECOND } from "../../../kernel/time.js";
 import type { BreakerSpec } from "../../../model/call/spec.js";
 import type { Strategies } from "../../../policy/strategies.js";
 import { strategyFor } from "../../../policy/strategy.js";
@@ -9,16 +9,13 @@ import { type ShareOfTraffic, shareOfTraffic } from "./share-of-traffic.js";
 
 const MOST_ATTEMPTS_TRIED = 200_000;
 
-/**
- * Shows the breaker's own rule evenly spaced calls whose attempts all fail, and says when it trips; Infinity if it
- * does not, and 0 if the traffic is too heavy to tell.
- */
-function timeToOpenUs(
+/** Shows the breaker's own rule evenly spaced calls whose attempts all fail. Very heavy traffic gets the benefit of the doubt. */
+function opensInTime(
   spec: BreakerSpec,
   strategies: Strategies,
   traffic: ShareOfTraffic,
   attemptsEach: number,
-): Micros {
+): boolean {
   const clock = { nowUs: 0 };
   const rule = strategyFor(strategies.breakers, spec).create(spec, { slots: 1, clock, random: randomStream(0, []) });
   const attempt = { number: 1, status: 200, previousStatus: 0, failed: false, retryable: false, elapsedUs: 0 };
@@ -28,11 +25,12 @@ function timeToOpenUs(
   const failure = { ...attempt, status, failed: true, retryable: true };
   for (let sent = 0; sent < MOST_ATTEMPTS_TRIED; sent++) {
     const steadyCalls = Math.floor(sent / attemptsEach) + 1 - Math.ceil(traffic.burst);
-    if (steadyCalls > 0 && traffic.perSecond === 0) return Infinity;
+    if (steadyCalls > 0 && traffic.perSecond === 0) return false;
     clock.nowUs = steadyCalls > 0 ? Math.round((steadyCalls * SECOND) / traffic.perSecond) : 0;
-    if (rule.trips(0, failure)) return clock.nowUs;
+    if (clock.nowUs > TIME_TO_ACT) return false;
+    if (rule.trips(0, failure)) return true;
   }
-  return clock.nowUs > TIME_TO_ACT ? Infinity : 0;
+  return true;
 }
 
 export const laxBreaker: Rule = {
@@ -41,13 +39,10 @@ export const laxBreaker: Rule = {
     for (const { hop, layer } of evidence.layers) {
       const { breaker } = layer.spec;
       const traffic = breaker && shareOfTraffic(evidence, hop, layer, breaker.scope);
-      if (!traffic) continue;
-      const us = timeToOpenUs(breaker, evidence.graph.strategies, traffic, layer.attempts);
-      if (us <= TIME_TO_ACT) continue;
+      if (!traffic || opensInTime(breaker, evidence.graph.strategies, traffic, layer.attempts)) continue;
       const key = { rate: "minimumCalls", consecutive: "failures" }[breaker.kind];
       const seconds = Math.min(10, Number(breaker.window ?? Infinity) / SECOND / 2);
       const seen = Math.floor((traffic.perSecond * seconds + traffic.burst) * layer.attempts);
-      const when = us === Infinity ? "does not open" : `takes about ${aboutDuration(us)} to open`;
       const lowered = breaker.kind === "rate" && !breaker.window ? `calls and ${key}` : key;
       const options = [
         key && seen >= 2 ? `set ${lowered} to ${seen}` : "lower its threshold",
@@ -56,7 +51,7 @@ export const laxBreaker: Rule = {
       const fix = options.filter(Boolean).join(", or ");
       yield {
         path: [...layer.path, "breaker", ...(key ? [key] : [])],
-        message: `This breaker ${when}, even if every attempt fails. ${traffic.inWords}.`,
+        message: `This breaker is still closed after every attempt has failed for ${aboutDuration(TIME_TO_ACT)}. ${traffic.inWords}.`,
         fix: `${fix[0].toUpperCase()}${fix.slice(1)}.`,
       };
     }
