@@ -1,5 +1,5 @@
 import { describeMetric } from "../metrics/catalogue.js";
-import { differsFromZero, pairedDifference } from "./statistics.js";
+import { differsFromZero, estimate, pairedDifference } from "./statistics.js";
 import { type Summary, valuesOf } from "./summary.js";
 
 /** With enough seeds any difference is beyond chance, but one this small decides nothing. */
@@ -25,16 +25,26 @@ export function leaders<Entry extends Summary>(entries: readonly Entry[], metric
   const { better, unit } = describeMetric(metric) ?? {};
   if (!better) return [];
   const sign = better === "lower" ? 1 : -1;
-  const ranked = entries
+  // A row that stays down looks good on whatever its users no longer do, so beside one that recovers it can only lose.
+  const anyRecovers = entries.some(({ metrics }) => metrics.recovered);
+  const mayWin = ({ metrics }: Entry): boolean => !anyRecovers || metrics.recovered !== 0;
+  // Amplification under 1 is traffic that was not served.
+  const least = unit === "ratio" ? 1 : -Infinity;
+  const all = entries
     .filter((entry) => isJudged(entry, metric))
-    .map((entry) => ({ entry, values: valuesOf(entry.runs, metric), cost: sign * (entry.metrics[metric] as number) }))
+    .map((entry) => {
+      const values = valuesOf(entry.runs, metric).map((value) => (value === null ? null : Math.max(least, value)));
+      return { entry, values, cost: sign * (estimate(values).mean as number) };
+    })
     .sort((a, b) => a.cost - b.cost);
+  const first = all.findIndex(({ entry }) => mayWin(entry));
+  const ranked = first === -1 ? [] : all.slice(first);
   type Ranked = (typeof ranked)[number];
 
   function beats(winner: Ranked, loser: Ranked): boolean {
     // A value that is cut short, or missing in some seeds, may truly be worse than it looks.
     const cutShort = (better === "lower" ? winner : loser).entry.lowerBounds.includes(metric);
-    if (cutShort || metric in winner.entry.partial) return false;
+    if (cutShort || !mayWin(winner.entry) || metric in winner.entry.partial) return false;
     const difference = pairedDifference(winner.values, loser.values);
     // From 99% to 99.9% is a large step, so a share that should be high is measured by what it lacks.
     const scale = unit === "share" && better === "higher" ? 1 + loser.cost : Math.abs(loser.cost);

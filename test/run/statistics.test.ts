@@ -106,3 +106,14 @@ test("the few fast successes of a system that collapsed do not win on latency", 
   const rows = [row(0.1, 0), row(0.2, 1), row(0.3, 1)];
   expect(leaders(rows, "latency.p99")).toEqual([rows[1]]);
 });
+
+test("nor does it win on anything else beside one that recovers, and unserved traffic is no merit", () => {
+  const row = (metrics) => summarise([1, 2].map((seed) => runOf(seed, metrics)));
+  const errors = [
+    [0, 0],
+    [5, 1],
+    [9, 1],
+  ].map(([usersWithErrors, recovered]) => row({ usersWithErrors, recovered }));
+  expect(leaders(errors, "usersWithErrors")).toEqual([errors[1]]);
+  expect(best({ a: [0.2, 0.2], b: [1, 1], c: [3, 3] }, "amplification")).toEqual(["a", "b"]);
+});

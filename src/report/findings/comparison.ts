@@ -1,3 +1,4 @@
+import { describeMetric } from "../../metrics/catalogue.js";
 import { isJudged, leaders } from "../../run/best.js";
 import type { Comparison, ComparisonEntry } from "../../run/compare.js";
 import { listOf } from "../format.js";
@@ -62,7 +63,11 @@ export function comparisonVerdict(comparison: Comparison): Verdict {
     const gap = (entry: ComparisonEntry): number => Math.abs(amount(entry, name) - amount(leader, name));
     return top.entries.filter((entry) => isJudged(entry, name)).sort((a, b) => gap(a) - gap(b))[0];
   };
-  const rival = entries.find((entry) => !top.entries.includes(entry) && isJudged(entry, top.name)) as ComparisonEntry;
+  const sign = describeMetric(top.name)?.better === "lower" ? 1 : -1;
+  const cost = (entry: ComparisonEntry): number => sign * amount(entry, top.name);
+  const others = entries.filter((entry) => !top.entries.includes(entry) && isJudged(entry, top.name));
+  // The first may have a better figure, and have been barred from winning.
+  const rival = others.find((entry) => cost(entry) > cost(top.entries[0])) ?? others[0];
   const tradeOffs = rest
     .filter((lead) => nearestWinner(lead) && lead.entries.every((entry) => !top.entries.includes(entry)))
     .filter((lead, index, all) => all.findIndex((other) => namesOf(other) === namesOf(lead)) === index)

@@ -5,8 +5,6 @@ import { safeText, shorten, type Terminal, widthOf } from "./text.js";
 /** Plain text, which may hold line breaks, and what colours it. */
 export type TableCell = string | { readonly text: string; readonly paint: (text: string) => string };
 
-const LEAST_NAME_WIDTH = 16;
-
 /** `edge` and `between` are the columns that the frame takes in all at the sides, and between two cells. */
 const BOXED = { edge: 4, between: 3, options: {}, padding: 1 };
 // biome-ignore format: one line of the frame to a line
@@ -53,7 +51,7 @@ export function table(
     columns - edge - sum(widths.slice(1).map((width) => width + between));
   const frame = roomForNames(BOXED) >= widths[0] ? BOXED : BARE;
   const room = roomForNames(frame);
-  const nameWidth = Math.min(widths[0], room >= LEAST_NAME_WIDTH ? room : Math.floor(columns / 3));
+  const nameWidth = Math.min(widths[0], Math.max(room, Math.floor(columns / 3)));
 
   const drawn = groupColumns(widths, nameWidth, columns - frame.edge, frame.between).map((group) => {
     const [top, ...body] = cells.map((row) =>
