@@ -66,7 +66,8 @@ export class Session {
   load(fileOrName: string): LoadedScenario {
     const { variant, set } = this.invocation.options;
     const loaded = loadScenario(fileOrName, { variant, set, plugins: this.plugins });
-    for (const file of [loaded.file, ...loaded.trafficFiles]) this.inputs.add(file);
+    const configFiles = loaded.policySources.flatMap(({ files }) => files);
+    for (const file of [loaded.file, ...loaded.trafficFiles, ...configFiles]) this.inputs.add(file);
     return loaded;
   }
 
