@@ -93,7 +93,7 @@ function inkedPixels(page: Page) {
       const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
       let inked = 0;
       for (let at = 0; at < data.length; at += 4)
-        if (data[at + 3] > 200 && Math.abs(data[at] - data[at + 2]) > 40) inked++;
+        if (data[at + 3] > 200 && Math.abs(data[at] - data[at + 1]) + Math.abs(data[at] - data[at + 2]) > 60) inked++;
       return inked;
     }),
   );
@@ -116,12 +116,14 @@ describe.each(Object.keys(COMMANDS))("the %s page", (name) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
     expect(readFileSync(join(cwd, `${name}.html`)).length).toBeLessThan(1_000_000);
   });
+});
 
-  test.runIf(name.startsWith("awkward"))("shows awkward names as text", async () => {
+describe.each(Object.keys(COMMANDS).filter((name) => name.startsWith("awkward")))("the %s page", (name) => {
+  test("shows awkward names as text", async () => {
     const page = await open(name);
     expect(await page.locator("h1").innerText()).toContain(AWKWARD);
     expect(await page.locator("img, b, script:not([type])").count()).toBe(1);
-    expect(await page.locator("main").evaluate((main) => main.innerText)).not.toMatch(/[^\P{Cc}\n\t]|\u202e/u);
+    expect(await page.locator("main").textContent()).not.toMatch(/[^\P{Cc}\n\t]|\u202e/u);
   });
 });
 

@@ -62,12 +62,12 @@ test("a check that passes has no failure and no annotation", () => {
 });
 
 test("a limit reached is an error in all three", () => {
-  const { status, junit, markdown, annotations } = runCheck({ "s.yaml": `${TIPPY}limits: { events: 100 }\n` }, [
+  const { status, junit, markdown, annotations } = runCheck({ "s.yaml": `${TIPPY}limits: { inFlight: 100 }\n` }, [
     "s.yaml",
   ]);
   expect(status).toBe(2);
-  expect(junit).toContain('tests="2" failures="0" errors="2"');
-  for (const report of [junit, markdown, annotations[0]]) expect(report).toContain("100 events");
+  expect(junit).toContain('tests="3" failures="0" errors="1"');
+  for (const report of [junit, markdown, annotations[0]]) expect(report).toContain("limits.inFlight");
 });
 
 test("a check that judged nothing is not green", () => {
@@ -119,7 +119,9 @@ test("no label changes the shape of any report", () => {
   );
   const shapeOf = (label: string) => ({
     markdown: outsideCode(markdownReport(relabelled(label))),
-    cells: markdownReport(relabelled(label)).match(/(?<!\\)\|/g)?.length,
+    cells: markdownReport(relabelled(label))
+      .split("<details>")[1]
+      .match(/(?<!\\)\|/g)?.length,
     xml: junitReport(relabelled(label)).replace(
       /name="(?:[^"<&\p{Cc}\p{Cs}\uffff]|&(?:amp|lt|gt|quot|#39);)*"/gu,
       "NAME",

@@ -10,11 +10,11 @@ import { card, fold, note, table } from "./parts.js";
 
 /** More calls than this make a tangle. The table under the drawing has them all. */
 const MOST_DRAWN_CALLS = 24;
-const NODE = { width: 156, height: 46 };
-const LABEL = { width: 54, height: 20 };
-const COLUMN_PITCH = 134;
+const NODE = { width: 140, height: 46 };
+const LABEL = { width: 52, height: 20 };
+const COLUMN_PITCH = 114;
 /** On a narrow screen the drawing shrinks this far, and then scrolls. */
-const LEAST_SCALE = 0.75;
+const LEAST_SCALE = 0.72;
 
 /** `from` and `to` are paths, such as `services.db`. */
 interface Call extends Link {
@@ -44,7 +44,8 @@ function callsToDraw(calls: readonly Call[], sample: Sample): Call[] {
     (amplification ?? 0) * Math.max(1, amount(sample, `${to}.amplification`));
   const ranked = calls.toSorted((a, b) => weight(b) - weight(a));
   const chosen = new Set<Call>();
-  for (const call of ranked) {
+  const amplified = ranked.filter(({ amplification }) => isAmplified(amplification ?? 0));
+  for (const call of calls.length > MOST_DRAWN_CALLS && amplified.length > 0 ? amplified : ranked) {
     const way: Call[] = [];
     for (let step: Call | undefined = call; step && !chosen.has(step); ) {
       way.push(step);
@@ -72,13 +73,13 @@ function drawNode(path: string, place: Place, sample: Sample): Markup {
   const [section, name] = path.split(".");
   const metric = (own: string): string => formatMetric(`${path}.${own}`, sample.metrics[`${path}.${own}`]);
   const details: Record<string, string> = {
-    clients: `client, ${metric("successRate")} succeed`,
+    clients: `${metric("successRate")} succeed`,
     services: `${metric("amplification")} load`,
-    queues: `queue, ${metric("deliveriesPerMessage")} delivered`,
+    queues: `${metric("deliveriesPerMessage")} deliveries`,
   };
   const hot = isAmplified(amount(sample, `${path}.amplification`));
   return markup`<g class="node ${hot && "bad"}"><title>${path}</title>${box(place, NODE, section === "services" ? 5 : 20)}
-${text(place, -3, "title", clip(name, 18))}${text(place, 14, "detail", details[section])}</g>\n`;
+${text(place, -3, "title", clip(name, 17))}${text(place, 14, "detail", details[section])}</g>\n`;
 }
 
 function drawCall(call: Call, from: Place, route: readonly Place[], to: Place): Markup {
@@ -122,7 +123,7 @@ export function callGraph(sample: Sample): Content {
   return card(
     drawGraph(drawn, sample),
     note(
-      "An arrow shows the attempts made for each call. A service shows its load against what it would get if nothing failed.",
+      "Rounded boxes are clients and queues. An arrow shows the attempts made for each call. A service shows its load against what it would get if nothing failed.",
       drawn.length < calls.length &&
         `These are ${drawn.length} of ${plural(calls.length, "call")}: those that multiply load most, and the way to them.`,
     ),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Comparison, ComparisonEntry } from "../../run/compare.js";
 import { callName } from "../findings/finding.js";
 import { formatSeeds, UNDEFINED_VALUE } from "../format.js";
-import { estimateLegend, formatEstimate, keyMetrics } from "../key-metrics.js";
+import { estimateLegend, keyMetrics } from "../key-metrics.js";
 import { type Content, markup } from "../markup.js";
 import { comparisonVerdict } from "../verdict.js";
 import { callGraph, callTable } from "./call-graph.js";
@@ -20,14 +20,14 @@ const MOST_OVERLAID = 8;
 
 function metricTable({ entries, best, seeds }: Comparison): Content {
   const metrics = keyMetrics(entries);
-  const marked = ({ label }: ComparisonEntry, name: string, text: string): Content =>
-    best[name]?.includes(label) ? markup`<span class="toned good">★&nbsp;${stacked(text)}</span>` : stacked(text);
+  const marked = ({ label }: ComparisonEntry, name: string, cell: Content): Content =>
+    best[name]?.includes(label) ? markup`<span class="toned good">★&nbsp;${cell}</span>` : cell;
   const tally = ({ endings, metrics: { recovered } }: ComparisonEntry): string =>
     recovered === null ? UNDEFINED_VALUE : `${endings.recovered} of ${seeds.length}`;
   const rows = entries.map((entry) => [
     entry.label,
     marked(entry, "recovered", tally(entry)),
-    ...metrics.map(({ name }) => marked(entry, name, formatEstimate(entry, name))),
+    ...metrics.map(({ name }) => marked(entry, name, stacked(entry, name))),
   ]);
   const names = metrics.map(({ name }) => name);
   return card(

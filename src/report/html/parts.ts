@@ -1,4 +1,6 @@
+import type { Summary } from "../../run/summary.js";
 import type { Tone, Verdict } from "../findings/finding.js";
+import { formatEstimate } from "../key-metrics.js";
 import { type Content, type Markup, markup } from "../markup.js";
 
 /** Each tone has a sign as well as a colour. */
@@ -55,10 +57,11 @@ export function command(line: string): Markup {
   return markup`<pre class="command">${line}</pre>\n`;
 }
 
-/** In a table, a figure's interval goes under it. */
-export function stacked(estimate: string): Markup {
-  const [value, ...rest] = estimate.split(/ (?=[±(])/);
-  return markup`${value}${rest.length > 0 && markup` <small>${rest.join(" ")}</small>`}`;
+/** For a table: a mean, with its interval under it. */
+export function stacked(summary: Summary, metric: string): Markup {
+  const mean = formatEstimate({ ...summary, intervals: {}, partial: {} }, metric);
+  const [qualifiers] = /[±(].*/.exec(formatEstimate(summary, metric)) ?? [];
+  return markup`${mean}${qualifiers && markup` <small>${qualifiers}</small>`}`;
 }
 
 const MOST_ROWS = 1000;

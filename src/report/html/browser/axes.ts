@@ -1,12 +1,13 @@
 import type uPlot from "uplot";
 import type { MetricUnit } from "../../../metrics/catalogue.js";
 import { clip } from "../../clip.js";
-import { formatValue } from "../../format.js";
+import { formatSeconds, formatValue } from "../../format.js";
 import type { Axis } from "../figure-data.js";
 import { themeColour } from "./dom.js";
 import { FONT_FAMILY } from "./pens.js";
 
 const CHARACTER_PIXELS = 6.8;
+const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 const MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440, 2880, 7200, 14_400].map((minutes) => minutes * 60);
 const TIME_STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, ...MINUTES];
 
@@ -34,11 +35,15 @@ function plainAxis(): uPlot.Axis {
   };
 }
 
+function inSeconds(runSeconds: number): boolean {
+  return formatSeconds(runSeconds).endsWith("s");
+}
+
 /** A moment of a run, exact to `precision` seconds: in seconds as the verdict has it, or in a long run as `2h 5m`. */
 export function formatMoment(seconds: number, precision: number, runSeconds: number): string {
   const decimals = Math.max(0, Math.ceil(-Math.log10(precision)));
   const exact = Number(seconds.toFixed(decimals));
-  if (runSeconds < 1000 || exact === 0) return `${exact} s`;
+  if (inSeconds(runSeconds) || exact === 0) return `${exact} s`;
   const amounts = [Math.floor(exact / 3600), Math.floor(exact / 60) % 60, Number((exact % 60).toFixed(decimals))];
   return amounts.flatMap((amount, unit) => (amount > 0 ? [`${amount}${"hms"[unit]}`] : [])).join(" ");
 }
@@ -47,7 +52,7 @@ export function timeAxis(runSeconds: number): uPlot.Axis {
   return {
     ...plainAxis(),
     incrs: TIME_STEPS,
-    space: runSeconds < 1000 ? 50 : 72,
+    space: inSeconds(runSeconds) ? 54 : 72,
     values: (_plot, ticks, _axis, _space, step) => ticks.map((tick) => formatMoment(tick, step, runSeconds)),
   };
 }
@@ -56,6 +61,7 @@ export function timeAxis(runSeconds: number): uPlot.Axis {
 export const VALUE_AXIS_PIXELS = 66;
 
 function writeTick(unit: MetricUnit, value: number): string {
+  if (unit === "money") return formatValue(unit, value).replace(/(\.\d\d\d*?)0+$/, "$1");
   if (Math.abs(value) < 1e5 || (unit !== "rate" && unit !== "count"))
     return formatValue(unit === "flag" ? "share" : unit, value);
   const [size, prefix] = value < 1e6 ? [1e3, "k"] : value < 1e9 ? [1e6, "M"] : [1e9, "G"];
@@ -80,6 +86,7 @@ export function valueAxis(unit: MetricUnit, logarithmic: boolean): uPlot.Axis {
     ...plainAxis(),
     size: VALUE_AXIS_PIXELS,
     space: 28,
+    ...(unit === "count" && { incrs: WHOLE_STEPS }),
     values: (_, ticks) => ticks.map((tick) => writeTick(unit, tick)),
     ...(logarithmic && !isShare(unit) && { splits: decades, filter: (_: uPlot, ticks: number[]) => ticks }),
   };
@@ -104,7 +111,7 @@ export function namedAxis(names: readonly string[], direction: "x" | "y", plotPi
     ...plainAxis(),
     ...(direction === "x" ? { space: pixels } : { space: 20, size: Math.max(VALUE_AXIS_PIXELS, pixels) }),
     grid: { show: false },
-    incrs: [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 25_000],
+    incrs: WHOLE_STEPS,
     values: (_, ticks) => ticks.map((tick) => shown[tick] ?? ""),
   };
 }
