@@ -7,7 +7,7 @@ export const PAGE_OUTPUTS: readonly Output[] = [
   {
     flags: "--html <file>",
     description: "write one page with charts, to share",
-    commands: ["run", "compare", "check"],
+    commands: ["run", "compare", "check", "sweep", "tipping", "tune", "merge"],
     render: async (report) => (await renderers()).html(report),
   },
   {

@@ -20,15 +20,13 @@ export function coarsen(values: Values, factor: number, keep: Keep): Values {
   );
 }
 
-/** Merges every `factor` neighbouring rows into one that holds each column's peak. */
-export function mergeRows(rows: readonly Values[], factor: number): Values[] {
-  return Array.from({ length: Math.ceil(rows.length / factor) }, (_, index) => {
-    const group = rows.slice(index * factor, (index + 1) * factor);
-    return group[0].map((_, column) =>
-      extremeOf(
-        group.map((row) => row[column]),
-        "peaks",
-      ),
-    );
-  });
+/** Neighbours together, in at most `most` groups that are all of one size but for the last. */
+export function inGroups<Item>(items: readonly Item[], most: number): Item[][] {
+  const size = Math.ceil(items.length / most);
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+}
+
+/** At most `most` rows, each with every column's peak among the neighbours that it stands for. */
+export function mergeRows(rows: readonly Values[], most: number): Values[] {
+  return inGroups(rows, most).map((group) => group[0].map((_, column) => extremeOf(group.map((row) => row[column]), "peaks")));
 }

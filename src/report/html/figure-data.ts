@@ -57,6 +57,8 @@ export interface ScatterPoint {
   readonly detail: string;
   /** Written beside the point. */
   readonly tag?: string;
+  /** Whether either figure is a lower bound. */
+  readonly atLeast?: boolean;
 }
 
 export interface ScatterChart {
@@ -74,6 +76,8 @@ export interface HeatMap {
   readonly unit: MetricUnit;
   /** A row at a time, from the top. */
   readonly cells: readonly Values[];
+  /** Whether the strongest colour is for the lowest value. */
+  readonly lowIsStrong?: boolean;
   /** For each row, the columns that hold lower bounds. */
   readonly atLeast?: readonly (readonly number[])[];
 }

@@ -1,6 +1,12 @@
 import type { CheckResult } from "../../run/check.js";
 import type { Comparison } from "../../run/compare.js";
 import type { SimulationResult } from "../../run/simulate.js";
+import type { SweepResult } from "../../study/sweep/result.js";
+import type { TippingResult } from "../../study/tipping/result.js";
+import type { TuneResult } from "../../study/tune/result.js";
+import { sweepPage } from "./sweep-page.js";
+import { tippingPage } from "./tipping-page.js";
+import { tunePage } from "./tune-page.js";
 import { checkPage } from "./check-page.js";
 import { comparePage } from "./compare-page.js";
 import { type Page, renderDocument } from "./document.js";
@@ -9,7 +15,7 @@ import { runPage } from "./run-page.js";
 
 export type { PageContext };
 
-export type PageResult = SimulationResult | Comparison | CheckResult;
+export type PageResult = SimulationResult | Comparison | CheckResult | SweepResult | TippingResult | TuneResult;
 
 function pageFor(result: PageResult, context: PageContext): Page {
   switch (result.format) {
@@ -19,6 +25,12 @@ function pageFor(result: PageResult, context: PageContext): Page {
       return comparePage(result, context);
     case "retrystorm/check":
       return checkPage(result, context);
+    case "retrystorm/sweep":
+      return sweepPage(result, context);
+    case "retrystorm/tipping":
+      return tippingPage(result, context);
+    case "retrystorm/tune":
+      return tunePage(result, context);
   }
 }
 

@@ -137,7 +137,7 @@ export function instanceFigures(grid: InstanceGrid, mostRows: number): Content[]
   const instances = grid.attempts.length * grid.instancesPerRow;
   const worst = perRow > 1 ? `; a row is the highest of ${perRow} instances` : "";
   const map = (title: string, note: string, unit: MetricUnit, rows: readonly Values[]): Content => {
-    const cells = mergeRows(rows, merged);
+    const cells = mergeRows(rows, mostRows);
     const names = cells.map((_, row) => {
       const [first, last] = [row * perRow, Math.min(instances, (row + 1) * perRow) - 1];
       return last > first ? `${first}–${last}` : `${first}`;

@@ -104,7 +104,7 @@ export function valueScale(unit: MetricUnit, logarithmic: boolean): uPlot.Scale 
 
 /** Position i is names[i]. Names that there is no room for are skipped. */
 export function namedAxis(names: readonly string[], direction: "x" | "y", plotPixels: number): uPlot.Axis {
-  const most = Math.floor(Math.min(26, plotPixels / 3.2 / CHARACTER_PIXELS));
+  const most = Math.floor(Math.min(48, plotPixels / 3.2 / CHARACTER_PIXELS));
   const shown = names.map((name) => clip(name, most));
   const pixels = Math.max(...shown.map(({ length }) => length)) * CHARACTER_PIXELS + 12;
   return {

@@ -1,4 +1,5 @@
 import uPlot from "uplot";
+import { clip } from "../../clip.js";
 import type { HeatMap } from "../figure-data.js";
 import { baseOptions, namedAxis, timeAxis } from "./axes.js";
 import type { Clock } from "./clock.js";
@@ -25,7 +26,9 @@ export function drawHeatMap(host: HTMLElement, map: HeatMap, clock: Clock | unde
   const count = Math.max(...cells.map((row) => row.length));
   // Named columns, like rows, are centred on whole numbers.
   const edges = Array.from({ length: count + 1 }, (_, column) => column * width - (timed ? 0 : 0.5));
-  const top = Math.max(0, ...cells.map((row) => Math.max(...row.map((value) => value ?? 0))));
+  const defined = cells.flat().filter((value) => value !== null);
+  const top = defined.reduce((most, value) => Math.max(most, value), 0);
+  const ends = map.lowIsStrong ? [top, defined.reduce((least, value) => Math.min(least, value), top)] : [0, top];
   const readout = element("p", "readout");
   const describeCell = (plot: uPlot): void => {
     const { left = -1, top: down = -1 } = plot.cursor;
@@ -38,25 +41,26 @@ export function drawHeatMap(host: HTMLElement, map: HeatMap, clock: Clock | unde
     const value = inside && readingOf(unit, cells[row][column], map.atLeast?.[row].includes(column));
     readout.textContent = value ? `${place}: ${value}` : "";
   };
-  const rowAxis = { ...namedAxis(rows.names, "y", host.clientWidth), ...(!timed && { label: rows.label }) };
+  const height = Math.min(330, timed ? 45 + cells.length * 24 : Math.max(260, 70 + cells.length * 36));
+  const rowAxis = { ...namedAxis(rows.names, "y", host.clientWidth), ...(!timed && { label: clip(rows.label, Math.floor(height / 6.5)) }) };
   const options: uPlot.Options = {
-    ...baseOptions(host, Math.min(330, (timed ? 45 : 70) + cells.length * (timed ? 24 : 36))),
+    ...baseOptions(host, height),
     series: [{}, { paths: () => null, points: { show: false } }],
     scales: { x: { time: false }, y: { dir: -1, range: [-0.5, cells.length - 0.5] } },
     axes: [
-      timed ? timeAxis(count * width) : { ...namedAxis(columns.names, "x", host.clientWidth), label: columns.label },
+      timed ? timeAxis(count * width) : { ...namedAxis(columns.names, "x", host.clientWidth), label: clip(columns.label, Math.floor(host.clientWidth / 8)) },
       rowAxis,
     ],
     plugins: clock ? [clock.plugin()] : [],
-    hooks: { draw: [(plot) => drawCells(plot, map, edges, top)], setCursor: [describeCell] },
+    hooks: { draw: [(plot) => drawCells(plot, map, edges, ends)], setCursor: [describeCell] },
   };
   const plot = new uPlot(options, [edges, edges.map(() => 0)], host);
-  const scale = element("div", "heat-scale", readingOf(unit, 0), element("span", "ramp"), readingOf(unit, top));
+  const scale = element("div", "heat-scale", readingOf(unit, ends[0]), element("span", "ramp"), readingOf(unit, ends[1]));
   host.append(element("div", "heat-key", scale, readout));
   return plot;
 }
 
-function drawCells(plot: uPlot, { cells, unit, atLeast, columns }: HeatMap, edges: number[], top: number): void {
+function drawCells(plot: uPlot, { cells, unit, atLeast, columns }: HeatMap, edges: number[], [weak, strong]: number[]): void {
   const { ctx: context, bbox } = plot;
   const palette = shades();
   const [ink, card] = [themeColour("ink"), themeColour("card")];
@@ -76,7 +80,7 @@ function drawCells(plot: uPlot, { cells, unit, atLeast, columns }: HeatMap, edge
     for (const [column, value] of values.entries()) {
       if (value === null) continue;
       const [x, width] = [lefts[column], lefts[column + 1] - lefts[column]];
-      const [share, bound] = [top > 0 ? value / top : 0, atLeast?.[row].includes(column)];
+      const [share, bound] = [strong === weak ? 0 : Math.max(0, (value - weak) / (strong - weak)), atLeast?.[row].includes(column)];
       for (const style of [palette[Math.round(share * SHADES)], ...(bound ? [cutShort] : [])]) {
         context.fillStyle = style;
         context.fillRect(x, y, Math.max(1, width), height);

@@ -62,7 +62,7 @@ export function drawPoint(context: CanvasRenderingContext2D, pen: Pen, x: number
   context.strokeStyle = colourOf(pen);
   context.fillStyle = hollow ? themeColour("card") : context.strokeStyle;
   context.fill();
-  if (pen !== "faint") context.stroke();
+  context.stroke();
   context.restore();
 }
 

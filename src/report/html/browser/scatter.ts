@@ -54,7 +54,7 @@ function drawGroups(plot: uPlot, { groups }: ScatterChart): void {
       const [x, y] = [plot.valToPos(point.x, "x", true), plot.valToPos(point.y, "y", true)];
       const outside = Math.max(bbox.left - x, x - bbox.left - bbox.width, bbox.top - y, y - bbox.top - bbox.height);
       if (outside > 1) continue;
-      drawPoint(context, pen, x, y);
+      drawPoint(context, pen, x, y, point.atLeast);
       if (!point.tag) continue;
       // Tags that would overlap are written as one.
       const near = labels.find((label) => Math.hypot((label.x - x) / 2, label.y - y) < 14 * devicePixelRatio);
