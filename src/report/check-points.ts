@@ -1,7 +1,10 @@
 import type { Location } from "../input/error.js";
-import type { CheckedCase, CheckResult } from "../run/check.js";
+import type { CheckedCase } from "../run/check.js";
+import type { GatedCheck } from "../study/baseline/result.js";
 import { checkVerdict, describeActual } from "./check-verdict.js";
+import type { Finding } from "./findings/finding.js";
 import { sharedPlace } from "./shared-place.js";
+import { baselineProblems } from "./study/baseline.js";
 
 /** One thing that a check judged. Its texts hold the user's words as written: escape them for where they go. */
 export interface CheckPoint {
@@ -32,13 +35,35 @@ function pointsOf({ label, scenario, refusal, expectations }: CheckedCase): Chec
   }));
 }
 
+/** One for each case, whatever moved, so that a CI system can follow it from one build to the next. */
+function baselinePoint(
+  { label, scenario, refusal }: CheckedCase,
+  problems: readonly Finding[] | undefined,
+): CheckPoint[] {
+  const own = problems?.filter((problem) => problem.label === label) ?? [];
+  if (!problems || (refusal && own.length === 0)) return [];
+  const status = own.length > 0 ? "failed" : "passed";
+  const outcome = own.map(({ text }) => text).join(" ") || "nothing got worse by more than chance and the tolerance";
+  return [
+    {
+      label,
+      status,
+      subject: "no worse than the baseline",
+      outcome,
+      location: { file: scenario.file, line: 1 },
+      replay: null,
+    },
+  ];
+}
+
 export function isProblem({ status }: CheckPoint): boolean {
   return status !== "passed";
 }
 
 /** Every expectation, limit reached and baseline regression. If the check did not pass, at least one is a problem. */
-export function checkPoints(result: CheckResult): CheckPoint[] {
-  const points = result.cases.flatMap(pointsOf);
+export function checkPoints(result: GatedCheck): CheckPoint[] {
+  const worse = result.baseline && baselineProblems(result.baseline);
+  const points = result.cases.flatMap((each) => [...pointsOf(each), ...baselinePoint(each, worse)]);
   if (result.passed || points.some(isProblem)) return points;
   const outcome = checkVerdict(result).headline;
   return [...points, { label: "check", status: "failed", subject: "passes", outcome, location: null, replay: null }];

@@ -70,6 +70,36 @@ test("a limit reached is an error in all three", () => {
   for (const report of [junit, markdown, annotations[0]]) expect(report).toContain("limits.inFlight");
 });
 
+test("a regression against the baseline fails all three, though every expectation holds", () => {
+  const cwd = tempDir({ "s.yaml": TIPPY });
+  const chosen = ["s.yaml", "--variant", "one-attempt"];
+  expect(cli(["check", ...chosen, "--seeds", "2", "--save-baseline", "b.json"], { cwd }).status).toBe(0);
+  const files = { "s.yaml": TIPPY, "b.json": readFileSync(join(cwd, "b.json"), "utf8") };
+  expect(runCheck(files, [...chosen, "--baseline", "b.json"]).junit).toContain('tests="3" failures="0"');
+  const slower = { ...files, "s.yaml": TIPPY.replace("for: 5s", "for: 20s") };
+  const { status, junit, markdown, annotations } = runCheck(slower, [...chosen, "--baseline", "b.json"]);
+  expect(status).toBe(1);
+  expect(junit).toContain('tests="3" failures="1"');
+  expect(annotations[0]).toMatch(/^::error file=s\.yaml,line=1,/);
+  for (const report of [junit, markdown, annotations[0]]) expect(report).toContain("effectiveDowntime went from");
+});
+
+test("the merged shards of a check give the same reports as one machine", () => {
+  const cwd = tempDir({ "s.yaml": TIPPY });
+  for (const k of [1, 2]) {
+    const options = { cwd, env: { GITHUB_ACTIONS: "true" } };
+    writeFileSync(
+      join(cwd, `${k}.json`),
+      cli(["check", "s.yaml", "--seeds", "2", "--shard", `${k}/2`], options).stdout,
+    );
+  }
+  cli(["merge", "1.json", "2.json", "--junit", "j.xml", "--markdown", "m.md", "--html", "h.html"], { cwd });
+  const whole = runCheck({ "s.yaml": TIPPY }, ["s.yaml"]);
+  const [junit, markdown, page] = ["j.xml", "m.md", "h.html"].map((file) => readFileSync(join(cwd, file), "utf8"));
+  expect([junit, markdown]).toEqual([whole.junit, whole.markdown]);
+  expect(page).toContain("retrystorm run s.yaml --seed 1");
+});
+
 test("a check that judged nothing is not green", () => {
   const empty = { ...result, passed: false, cases: [] };
   expect(junitReport(empty)).toContain('failures="1"');

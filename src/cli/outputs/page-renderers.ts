@@ -1,4 +1,3 @@
-import { InputError } from "../../input/error.js";
 import { githubAnnotations } from "../../report/ci/annotations.js";
 import { junitReport } from "../../report/ci/junit.js";
 import { markdownReport } from "../../report/ci/markdown.js";
@@ -13,12 +12,6 @@ const MOST_REPLAYS = 3;
 function checkIn(report: Report): CheckResult | undefined {
   const result = report.result as PageResult;
   return result.format === "retrystorm/check" ? result : undefined;
-}
-
-function requireCheck(report: Report, option: string): CheckResult {
-  const result = checkIn(report);
-  if (!result) throw InputError.at(option, "this reports on a check, and these are the shards of a sweep");
-  return result;
 }
 
 /** A check keeps no time series, so the first few failing seeds are run again for their charts. */
@@ -40,11 +33,11 @@ export async function html(report: Report): Promise<string> {
 }
 
 export function junit(report: Report): string {
-  return junitReport(requireCheck(report, "--junit"));
+  return junitReport(report.result as CheckResult);
 }
 
 export function markdown(report: Report): string {
-  return markdownReport(requireCheck(report, "--markdown"));
+  return markdownReport(report.result as CheckResult);
 }
 
 /** The environment switches it on for any merge, so a sweep is no error. */

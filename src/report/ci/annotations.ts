@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { formatLocation, type Location } from "../../input/error.js";
-import type { CheckResult } from "../../run/check.js";
+import type { GatedCheck } from "../../study/baseline/result.js";
 import { type CheckPoint, checkPoints, groupPoints, isProblem } from "../check-points.js";
 import { clip } from "../clip.js";
 import { safeText } from "../format.js";
@@ -42,7 +42,7 @@ function annotation(points: readonly CheckPoint[], workspace: string): string {
  * GitHub Actions workflow commands that mark each failing line. GitHub shows only ten errors for a step, so the
  * variants that fail on one line share one. `workspace` is the root of the checkout.
  */
-export function githubAnnotations(result: CheckResult, workspace = "."): string {
+export function githubAnnotations(result: GatedCheck, workspace = "."): string {
   const problems = checkPoints(result).filter(isProblem);
   const byLine = groupPoints(problems, ({ location, subject }) => `${location && formatLocation(location)} ${subject}`);
   return byLine.map((points) => annotation(points, workspace)).join("");

@@ -1,5 +1,5 @@
 import { formatLocation } from "../../input/error.js";
-import type { CheckResult } from "../../run/check.js";
+import type { GatedCheck } from "../../study/baseline/result.js";
 import { type CheckPoint, checkPoints, groupPoints } from "../check-points.js";
 import { safeText } from "../format.js";
 import { type Markup, markup } from "../markup.js";
@@ -25,7 +25,7 @@ function testCase({ label, status, subject, outcome, location, replay }: CheckPo
 }
 
 /** JUnit XML: a suite for each scenario and variant, and a test case for each thing judged. It holds no timings. */
-export function junitReport(result: CheckResult): string {
+export function junitReport(result: GatedCheck): string {
   const points = checkPoints(result);
   const suites = groupPoints(points, ({ label }) => label).map(
     (own) => markup`  <testsuite name="${safeText(own[0].label)}" ${tally(own)}>\n${own.map(testCase)}  </testsuite>\n`,

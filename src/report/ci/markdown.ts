@@ -1,5 +1,5 @@
 import { formatLocation } from "../../input/error.js";
-import type { CheckResult } from "../../run/check.js";
+import type { GatedCheck } from "../../study/baseline/result.js";
 import { type CheckPoint, checkPoints, isProblem } from "../check-points.js";
 import { checkVerdict } from "../check-verdict.js";
 import { clip } from "../clip.js";
@@ -8,7 +8,7 @@ import { sharedWarnings } from "../shared-place.js";
 
 /** GitHub takes 65,536 characters in a comment. The rest is room for the frame and for a line of the user's own. */
 const MOST_BYTES = 60_000;
-const LONGEST_TEXT = 500;
+const LONGEST_TEXT = 1000;
 const LONGEST_COMMAND = 4000;
 
 /** One backtick more than any run of them in the text. */
@@ -60,10 +60,12 @@ function folded(summary: string, body: string): string {
 }
 
 /** For a job summary or a pull-request comment: the verdict, then what failed, and the rest folded away. */
-export function markdownReport(result: CheckResult): string {
+export function markdownReport(result: GatedCheck): string {
   const points = checkPoints(result);
   const [problems, passed] = [points.filter(isProblem), points.filter((point) => !isProblem(point))];
   const { headline, findings } = checkVerdict(result);
+  // The verdict lists the regressions too, and they are already among the problems.
+  const remarks = findings.filter(({ label }) => label !== "Worse" && label !== "New");
   const warnings = sharedWarnings(result.cases);
   const seeds = new Set(result.cases.flatMap((each) => (each.seeds.length > 0 ? formatSeeds(each.seeds) : [])));
   const fit = rationed();
@@ -71,12 +73,12 @@ export function markdownReport(result: CheckResult): string {
     `### ${result.passed ? "✅" : "❌"} retrystorm check`,
     `**${headline}**`,
     fit(problems.map(problemEntry)),
-    fit(findings.map(({ label, text }) => `- ${literal(`${label}: ${text}`)}`)),
+    fit(remarks.map(({ label, text }) => `- ${label}: ${literal(text)}`)),
     warnings.length > 0 &&
       folded(plural(warnings.length, "warning"), fit(warnings.map((line) => `- ${literal(line)}`))),
     passed.length > 0 &&
       folded(
-        `${plural(passed.length, "expectation")} held`,
+        `What held (${passed.length})`,
         `| Case | Expected | Actual |\n|---|---|---|\n${fit(passed.map(passedRow))}`,
       ),
     `<sub>${[`retrystorm ${literal(result.release)}`, listOf([...seeds])].filter(Boolean).join(" · ")}</sub>`,

@@ -1,6 +1,6 @@
 import { formatLocation } from "../../input/error.js";
-import type { CheckResult } from "../../run/check.js";
 import type { Sample } from "../../run/sample.js";
+import type { GatedCheck } from "../../study/baseline/result.js";
 import { type CheckPoint, checkPoints, groupPoints, isProblem } from "../check-points.js";
 import { checkVerdict } from "../check-verdict.js";
 import { formatSeeds, plural } from "../format.js";
@@ -54,7 +54,7 @@ function replayPanel(sample: Sample): { name: string; content: Content } {
   };
 }
 
-export function checkPage(result: CheckResult, context: PageContext): Page {
+export function checkPage(result: GatedCheck, context: PageContext): Page {
   const { cases } = result;
   const points = checkPoints(result);
   const problems = points.filter(isProblem);

@@ -23,10 +23,19 @@ export function coarsen(values: Values, factor: number, keep: Keep): Values {
 /** Neighbours together, in at most `most` groups that are all of one size but for the last. */
 export function inGroups<Item>(items: readonly Item[], most: number): Item[][] {
   const size = Math.ceil(items.length / most);
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
 }
 
 /** At most `most` rows, each with every column's peak among the neighbours that it stands for. */
 export function mergeRows(rows: readonly Values[], most: number): Values[] {
-  return inGroups(rows, most).map((group) => group[0].map((_, column) => extremeOf(group.map((row) => row[column]), "peaks")));
+  return inGroups(rows, most).map((group) =>
+    group[0].map((_, column) =>
+      extremeOf(
+        group.map((row) => row[column]),
+        "peaks",
+      ),
+    ),
+  );
 }

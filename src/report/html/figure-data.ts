@@ -55,6 +55,8 @@ export interface ScatterPoint {
   readonly y: number;
   /** Shown under the chart when the cursor is near. */
   readonly detail: string;
+  /** Where on the x axis a bar to the point starts. */
+  readonly barFrom?: number;
   /** Written beside the point. */
   readonly tag?: string;
   /** Whether either figure is a lower bound. */

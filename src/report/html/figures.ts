@@ -3,19 +3,20 @@ import { safeText } from "../format.js";
 import { type Content, Markup, markup } from "../markup.js";
 import type { Backdrop, FigureData } from "./figure-data.js";
 
-/** No chart shows a fifth digit of a fraction. Times and positions, which zooming shows exactly, keep theirs. */
-const ROUNDED_KEYS = new Set(["values", "band", "cells"]);
+const VALUE_KEYS = new Set(["values", "band", "cells"]);
 
-function rounded(values: unknown): unknown {
-  if (Array.isArray(values)) return values.map(rounded);
+function rounded(values: unknown, digits: number): unknown {
+  if (Array.isArray(values)) return values.map((value) => rounded(value, digits));
   if (typeof values !== "number") return values;
-  return Math.abs(values) >= 1000 ? Math.round(values) : Number(values.toPrecision(4));
+  return Math.abs(values) >= 1000 ? Math.round(values) : Number(values.toPrecision(digits));
 }
 
 /** For the page's script. With no `<` in it, no text can end the element. */
-export function embed(data: FigureData | Backdrop): Markup {
+function embed(data: FigureData | Backdrop): Markup {
+  // Time series are most of a page's size. Other figures must read the same as the tables beside them.
+  const digits = "stepSeconds" in ("columns" in data ? data.columns : data) ? 4 : 7;
   const json = JSON.stringify(data, (key, value) => {
-    if (ROUNDED_KEYS.has(key)) return rounded(value);
+    if (VALUE_KEYS.has(key)) return rounded(value, digits);
     return typeof value === "string" ? safeText(value) : value;
   });
   return markup`<script type="application/json">${new Markup(json.replaceAll("<", "\\u003c"))}</script>`;
@@ -45,13 +46,13 @@ export function picker(label: string, panels: readonly { name: string; content: 
 }
 
 /** Figures on one time axis, with its controls and the key to its shading. */
-export function timeline(backdrop: Backdrop, content: Content, downtimeLabel = "Users down"): Markup {
+export function timeline(backdrop: Backdrop, content: Content): Markup {
   const { marks, downtime, incident } = backdrop;
   const lasting = marks.some(({ source, from, until }) => source === "fault" && until > from);
   const moments = marks.some(({ source, from, until }) => source === "action" || until === from);
   return markup`<div class="timeline">${embed(backdrop)}
 <div class="key">
-${downtime.length > 0 && markup`<span><span class="swatch downtime"></span>${downtimeLabel}</span>`}
+${downtime.length > 0 && markup`<span><span class="swatch downtime"></span>Users down</span>`}
 ${lasting && markup`<span><span class="swatch fault"></span>Fault</span>`}
 ${moments && markup`<span>▼ Sudden fault or operator's action</span>`}
 <span class="note">Drag across a chart to zoom them all. Press a name in a legend to hide its line.</span>

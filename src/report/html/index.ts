@@ -1,21 +1,21 @@
-import type { CheckResult } from "../../run/check.js";
 import type { Comparison } from "../../run/compare.js";
 import type { SimulationResult } from "../../run/simulate.js";
+import type { GatedCheck } from "../../study/baseline/result.js";
 import type { SweepResult } from "../../study/sweep/result.js";
 import type { TippingResult } from "../../study/tipping/result.js";
 import type { TuneResult } from "../../study/tune/result.js";
-import { sweepPage } from "./sweep-page.js";
-import { tippingPage } from "./tipping-page.js";
-import { tunePage } from "./tune-page.js";
 import { checkPage } from "./check-page.js";
 import { comparePage } from "./compare-page.js";
 import { type Page, renderDocument } from "./document.js";
 import type { PageContext } from "./provenance.js";
 import { runPage } from "./run-page.js";
+import { sweepPage } from "./sweep-page.js";
+import { tippingPage } from "./tipping-page.js";
+import { tunePage } from "./tune-page.js";
 
 export type { PageContext };
 
-export type PageResult = SimulationResult | Comparison | CheckResult | SweepResult | TippingResult | TuneResult;
+export type PageResult = SimulationResult | Comparison | GatedCheck | SweepResult | TippingResult | TuneResult;
 
 function pageFor(result: PageResult, context: PageContext): Page {
   switch (result.format) {

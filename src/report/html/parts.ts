@@ -64,6 +64,13 @@ export function stacked(summary: Summary, metric: string): Markup {
   return markup`${mean}${qualifiers && markup` <small>${qualifiers}</small>`}`;
 }
 
+/** Lets a long path wrap at its dots. */
+function breakable(cell: Content): Content {
+  return typeof cell === "string"
+    ? cell.split(/(?<=\.)/).map((part, index) => [index > 0 && markup`<wbr>`, part])
+    : cell;
+}
+
 const MOST_ROWS = 1000;
 
 /** The head comes first. Columns for which `isNumber` holds are aligned right. */
@@ -71,6 +78,6 @@ export function table([head, ...rows]: readonly (readonly Content[])[], isNumber
   const cells = (tag: string, row: readonly Content[]): Markup[] =>
     row.map((cell, column) => markup`<${tag}${isNumber(column) && " class=number"}>${cell}</${tag}>`);
   const body = rows.slice(0, MOST_ROWS).map((row) => markup`<tr>${cells("td", row)}</tr>\n`);
-  return markup`<div class="scroll" tabindex="0"><table><thead><tr>${cells("th", head)}</tr></thead><tbody>${body}</tbody></table></div>
+  return markup`<div class="scroll" tabindex="0"><table><thead><tr>${cells("th", head.map(breakable))}</tr></thead><tbody>${body}</tbody></table></div>
 ${note(rows.length > MOST_ROWS && `The first ${MOST_ROWS} of ${rows.length} rows are shown; --json has them all.`)}`;
 }

@@ -16,9 +16,13 @@ export function axisFor(label: string, unit: QuantityUnit): Axis {
   return { label, unit: unit === "number" ? "count" : unit };
 }
 
-function titleFor(metric: string): { title: string; unit: MetricUnit } {
-  return metric === "recovered" ? { title: "seeds that recover", unit: "share" } : { title: metricLabel(metric), unit: unitOf(metric) };
+export function titleFor(metric: string): { title: string; unit: MetricUnit } {
+  return metric === "recovered"
+    ? { title: "seeds that recover", unit: "share" }
+    : { title: metricLabel(metric), unit: unitOf(metric) };
 }
+
+const noteFor = (metric: string): string => (metric.startsWith("latency.") ? "of operations that succeeded" : "");
 
 const higherIsBetter = (metric: string): boolean => describeMetric(metric)?.better === "higher";
 
@@ -48,7 +52,8 @@ export function sweepCurve({ axes: [axis], points }: GridResult, metric: string)
   const shown = inGroups(points, MOST_CURVE_POINTS).map((group) => worstOf(group, metric));
   const places = shown.map(({ values }) => values[0]);
   // Words, logarithmic steps and lists out of order are spaced evenly.
-  const toScale = axis.unit !== null && !logarithmic && amounts?.every((amount, index) => index === 0 || amount > amounts[index - 1]);
+  const toScale =
+    axis.unit !== null && !logarithmic && amounts?.every((amount, index) => index === 0 || amount > amounts[index - 1]);
   const x: Axis = toScale ? axisFor(path, axis.unit) : { label: path, unit: "index", names: places };
   const positions = places.map((place, index) => (toScale && amounts ? amounts[names.indexOf(place)] : index));
   const values = shown.map(({ metrics }) => metrics[metric] ?? null);
@@ -57,26 +62,43 @@ export function sweepCurve({ axes: [axis], points }: GridResult, metric: string)
   const line = { label: "Mean", pen: 0, values, atLeast: lowerBoundsIn(shown, metric), band };
   const lines = [metric === "recovered" ? { label: "Share", pen: 2, look: "plain" as const, values } : line];
   const { title, unit } = titleFor(metric);
-  return values.some((value) => value !== null) && figure(title, "", { kind: "curve", x, positions, places, unit, lines });
+  return (
+    values.some((value) => value !== null) &&
+    figure(title, noteFor(metric), { kind: "curve", x, positions, places, unit, lines })
+  );
 }
 
-/** For a sweep along several paths: the last runs across, and every combination of the others down. */
-export function sweepHeatMap({ axes, points }: GridResult, metric: string): Content {
+/**
+ * For a sweep along several paths: the last runs across, and every combination of the others down.
+ * A map of one colour says nothing, so it is left out unless it is of the first metric.
+ */
+export function sweepHeatMap({ axes, points, metricNames }: GridResult, metric: string): Content {
   const across = axes[axes.length - 1];
   const rowGroups = inGroups(inGroups(points, points.length / across.values.length), MOST_CELLS);
   const columnGroups = inGroups([...across.values.keys()], MOST_CELLS);
   const shown = rowGroups.map((rows) =>
-    columnGroups.map((columns) => worstOf(rows.flatMap((row) => columns.map((column) => row[column])), metric)),
+    columnGroups.map((columns) =>
+      worstOf(
+        rows.flatMap((row) => columns.map((column) => row[column])),
+        metric,
+      ),
+    ),
   );
   const cells = shown.map((row) => row.map(({ metrics }) => metrics[metric] ?? null));
   const { title, unit } = titleFor(metric);
   return (
-    cells.flat().some((value) => value !== null) &&
-    figure(title, "", {
+    (metric === metricNames[0] || new Set(cells.flat()).size > 1) &&
+    figure(title, noteFor(metric), {
       kind: "heat",
-      columns: { label: across.path, names: columnGroups.map((columns) => spanName(columns.map((column) => across.values[column]))) },
+      columns: {
+        label: across.path,
+        names: columnGroups.map((columns) => spanName(columns.map((column) => across.values[column]))),
+      },
       rows: {
-        label: axes.slice(0, -1).map(({ path }) => path).join(" × "),
+        label: axes
+          .slice(0, -1)
+          .map(({ path }) => path)
+          .join(" × "),
         names: rowGroups.map((rows) => spanName(rows.map(([{ values }]) => values.slice(0, -1).join(" × ")))),
       },
       unit,
@@ -94,7 +116,15 @@ export function sensitivityPlot({ inputs, today }: SensitivityResult, metric: st
   const pointFor = (tally: Tally | null, y: number, setting: string): ScatterPoint[] => {
     const x = tally?.metrics[metric];
     if (!tally || typeof x !== "number") return [];
-    return [{ x, y, atLeast: tally.lowerBounds.includes(metric), detail: `${setting}: ${formatTally(tally, metric)}` }];
+    return [
+      {
+        x,
+        y,
+        barFrom: today.metrics[metric] ?? undefined,
+        atLeast: tally.lowerBounds.includes(metric),
+        detail: `${setting}: ${formatTally(tally, metric)}`,
+      },
+    ];
   };
   const moved = (way: "down" | "up", offset: number): ScatterPoint[] =>
     shown.flatMap((input, row) => pointFor(input[way], row + offset, `${input.path}=${input[way]?.value}`));
@@ -105,5 +135,5 @@ export function sensitivityPlot({ inputs, today }: SensitivityResult, metric: st
   ];
   const y: Axis = { label: "", unit: "index", names: shown.map(({ path }) => path) };
   const varies = new Set(groups.flatMap(({ points }) => points.map(({ x }) => x))).size > 1;
-  return varies && figure(title, "", { kind: "scatter", x: { label: title, unit }, y, groups });
+  return varies && figure(title, noteFor(metric), { kind: "scatter", x: { label: title, unit }, y, groups });
 }

@@ -4,10 +4,10 @@ import type { Content } from "../markup.js";
 import { sensitivityRows, sweepRows, sweepVerdict } from "../study/sweep.js";
 import { namedTallies, shownMetrics, tallyLegend } from "../study/tally.js";
 import type { Page } from "./document.js";
-import { figureGrid } from "./figures.js";
+import { figureGrid, picker } from "./figures.js";
 import { card, note, section, table, verdictBox } from "./parts.js";
 import { descriptionOf, type PageContext, provenance } from "./provenance.js";
-import { isMerged, MOST_INPUTS, sensitivityPlot, sweepCurve, sweepHeatMap } from "./sweep-figures.js";
+import { isMerged, MOST_INPUTS, sensitivityPlot, sweepCurve, sweepHeatMap, titleFor } from "./sweep-figures.js";
 
 const MOST_CHARTS = 10;
 
@@ -30,15 +30,20 @@ function gridFigures(result: GridResult): Content {
 }
 
 function sensitivityFigures(result: SensitivityResult): Content {
-  const plots = chartedMetrics(result).map((metric) => sensitivityPlot(result, metric));
+  const panels = chartedMetrics(result).map((metric) => ({
+    name: titleFor(metric).title,
+    content: figureGrid([sensitivityPlot(result, metric)]),
+  }));
   return [
     note(
       `Each input is moved by ${formatShare(result.by)}, with the others as they are. A hollow point is a lower bound.`,
       "A metric that nothing moved has no chart.",
       result.inputs.length > MOST_INPUTS && `The first ${MOST_INPUTS} inputs are drawn.`,
     ),
-    // One to a row, to leave room for the paths.
-    plots.map((plot) => figureGrid([plot])),
+    picker(
+      "Metric",
+      panels.filter(({ content }) => content),
+    ),
   ];
 }
 
@@ -54,7 +59,10 @@ export function sweepPage(result: SweepResult, context: PageContext): Page {
     body: [
       verdictBox(sweepVerdict(result)),
       descriptionOf([scenario]),
-      section(grid ? "Across the range" : "What each input moves", grid ? gridFigures(result) : sensitivityFigures(result)),
+      section(
+        grid ? "Across the range" : "What each input moves",
+        grid ? gridFigures(result) : sensitivityFigures(result),
+      ),
       section(
         "Every point",
         card(

@@ -20,7 +20,9 @@ function chanceCurve({ probes, path, unit, bracket, today, goals }: TippingResul
     band: [probes.map(({ interval }) => interval[0]), probes.map(({ interval }) => interval[1])],
   };
   const zones = [
-    ...(bracket ? [{ from: bracket[0], until: bracket[1], label: `tips from ${bracket.map(write).join(" to ")}` }] : []),
+    ...(bracket
+      ? [{ from: bracket[0], until: bracket[1], label: `tips from ${bracket.map(write).join(" to ")}` }]
+      : []),
     ...(today ? [{ from: today.value, until: today.value, label: `today, ${write(today.value)}` }] : []),
   ];
   const note = "share of seeds, with the 95% interval of the chance; drag to zoom";

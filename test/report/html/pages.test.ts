@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { compare, htmlReport, loadScenario, parseScenario, simulate } from "../../../src/index.js";
+import { compare, htmlReport, loadScenario, parseScenario, simulate, sweep } from "../../../src/index.js";
 import { cli, tempDir } from "../../support/cli.js";
 import { randomScenario } from "../../support/random-scenario.js";
 import { manyServices, QUEUED, THOUSAND_SHARDS, TIPPY, WHOLE_DAY } from "../page-scenarios.js";
@@ -93,6 +93,28 @@ test("scenarios of different lengths share one time axis", async () => {
   const long = short.with({ set: ["duration=50m", "name=long", "faults=[]", "clients.app.traffic.0.rate=1/s"] });
   const [{ stepSeconds, lines }] = figures(htmlReport(await compare([short, long], { seeds: 2, jobs: 1 })), "Goodput");
   expect(lines.map(({ values }) => values.length * stepSeconds)).toEqual([90, 3000]);
+});
+
+test("a sweep too large to draw keeps its one bad point", async () => {
+  const small = await sweep(parseScenario(TIPPY), {
+    vary: ["services.api.workers=2,50", "faults.0.for=5s,6s"],
+    seeds: 1,
+    jobs: 1,
+  });
+  const [collapsed, , healthy] = small.points;
+  const values = Array.from({ length: 200 }, (_, n) => String(n));
+  const axes = small.axes.map((axis) => ({ ...axis, values, amounts: values.map(Number) }));
+  const points = values.flatMap((a) =>
+    values.map((b) => ({ ...(a === "100" && b === "31" ? collapsed : healthy), values: [a, b] })),
+  );
+  const page = htmlReport({ ...small, axes, points });
+  const [{ cells, rows, columns }] = figures(page, "seeds that recover");
+  const bad = cells.flatMap((row, y) =>
+    row.flatMap((share, x) => (share === 0 ? [[rows.names[y], columns.names[x]]] : [])),
+  );
+  expect(bad).toEqual([["99 to 101", "30 to 32"]]);
+  expect(figures(page, "user downtime")[0].atLeast.flat()).toEqual([10]);
+  expect(page.length).toBeLessThan(MEGABYTE);
 });
 
 test("random scenarios give pages with no hole in their text", async () => {

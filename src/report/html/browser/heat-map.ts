@@ -42,25 +42,44 @@ export function drawHeatMap(host: HTMLElement, map: HeatMap, clock: Clock | unde
     readout.textContent = value ? `${place}: ${value}` : "";
   };
   const height = Math.min(330, timed ? 45 + cells.length * 24 : Math.max(260, 70 + cells.length * 36));
-  const rowAxis = { ...namedAxis(rows.names, "y", host.clientWidth), ...(!timed && { label: clip(rows.label, Math.floor(height / 6.5)) }) };
+  const rowAxis = {
+    ...namedAxis(rows.names, "y", host.clientWidth),
+    ...(!timed && { label: clip(rows.label, Math.floor(height / 6.5)) }),
+  };
   const options: uPlot.Options = {
     ...baseOptions(host, height),
     series: [{}, { paths: () => null, points: { show: false } }],
     scales: { x: { time: false }, y: { dir: -1, range: [-0.5, cells.length - 0.5] } },
     axes: [
-      timed ? timeAxis(count * width) : { ...namedAxis(columns.names, "x", host.clientWidth), label: clip(columns.label, Math.floor(host.clientWidth / 8)) },
+      timed
+        ? timeAxis(count * width)
+        : {
+            ...namedAxis(columns.names, "x", host.clientWidth),
+            label: clip(columns.label, Math.floor(host.clientWidth / 8)),
+          },
       rowAxis,
     ],
     plugins: clock ? [clock.plugin()] : [],
     hooks: { draw: [(plot) => drawCells(plot, map, edges, ends)], setCursor: [describeCell] },
   };
   const plot = new uPlot(options, [edges, edges.map(() => 0)], host);
-  const scale = element("div", "heat-scale", readingOf(unit, ends[0]), element("span", "ramp"), readingOf(unit, ends[1]));
-  host.append(element("div", "heat-key", scale, readout));
+  const scale = element(
+    "div",
+    "heat-scale",
+    readingOf(unit, ends[0]),
+    element("span", "ramp"),
+    readingOf(unit, ends[1]),
+  );
+  host.append(element("div", "chart-key", scale, readout));
   return plot;
 }
 
-function drawCells(plot: uPlot, { cells, unit, atLeast, columns }: HeatMap, edges: number[], [weak, strong]: number[]): void {
+function drawCells(
+  plot: uPlot,
+  { cells, unit, atLeast, columns }: HeatMap,
+  edges: number[],
+  [weak, strong]: number[],
+): void {
   const { ctx: context, bbox } = plot;
   const palette = shades();
   const [ink, card] = [themeColour("ink"), themeColour("card")];
@@ -80,13 +99,16 @@ function drawCells(plot: uPlot, { cells, unit, atLeast, columns }: HeatMap, edge
     for (const [column, value] of values.entries()) {
       if (value === null) continue;
       const [x, width] = [lefts[column], lefts[column + 1] - lefts[column]];
-      const [share, bound] = [strong === weak ? 0 : Math.max(0, (value - weak) / (strong - weak)), atLeast?.[row].includes(column)];
+      const [share, bound] = [
+        strong === weak ? 0 : Math.max(0, (value - weak) / (strong - weak)),
+        atLeast?.[row].includes(column),
+      ];
       for (const style of [palette[Math.round(share * SHADES)], ...(bound ? [cutShort] : [])]) {
         context.fillStyle = style;
         context.fillRect(x, y, Math.max(1, width), height);
       }
       const text = roomy && "names" in columns ? readingOf(unit, value, bound) : "";
-      context.fillStyle = share > 0.6 ? card : ink;
+      context.fillStyle = share > 0.68 ? card : ink;
       if (text && context.measureText(text).width < width - 4) context.fillText(text, x + width / 2, y + height / 2);
     }
   }

@@ -53,7 +53,7 @@ export class Legend {
       if (index === null || index === undefined) continue;
       reading.append(readingOf(this.unit, values[index], atLeast?.includes(index)));
       const [low, high] = band?.map((edge) => readingOf(this.unit, edge[index])) ?? [];
-      if (low !== high) reading.append(element("small", "", ` ${low} to ${high}`));
+      if (low !== high) reading.append(element("small", "", ` (${low} to ${high})`));
     }
   }
 }

@@ -78,12 +78,15 @@ export function drawCurveChart(host: HTMLElement, chart: CurveChart): uPlot {
   const legend = legendFor(chart, layout, () => plot);
   const { axis, scale } = spanningAxis(x, positions, host.clientWidth);
   const place = element("p", "readout");
+  const base = baseOptions(host, 250);
   const showPoint = ({ cursor: { idx } }: uPlot): void => {
     legend.show(idx);
     place.textContent = typeof idx === "number" ? `At ${chart.places[idx]}` : "";
   };
   const options: uPlot.Options = {
-    ...baseOptions(host, 250),
+    ...base,
+    // The curves of one page are all over the same input.
+    cursor: { ...base.cursor, sync: { key: "curves" } },
     series: layout.series,
     bands: layout.bands,
     scales: { x: scale, y: valueScale(unit, false) },
@@ -94,7 +97,7 @@ export function drawCurveChart(host: HTMLElement, chart: CurveChart): uPlot {
     },
   };
   const plot = new uPlot(options, [positions, ...layout.columns] as uPlot.AlignedData, host);
-  host.append(place, legend.root);
+  host.append(element("div", "chart-key", legend.root, place));
   return plot;
 }
 

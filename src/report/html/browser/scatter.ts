@@ -2,7 +2,7 @@ import uPlot from "uplot";
 import type { ScatterChart, ScatterPoint } from "../figure-data.js";
 import { baseOptions, namedAxis, spanningAxis, VALUE_AXIS_PIXELS } from "./axes.js";
 import { element } from "./dom.js";
-import { drawLabel, drawPoint, swatch } from "./pens.js";
+import { colourOf, drawLabel, drawPoint, swatch } from "./pens.js";
 
 const REACH_PIXELS = 30;
 
@@ -54,11 +54,18 @@ function drawGroups(plot: uPlot, { groups }: ScatterChart): void {
       const [x, y] = [plot.valToPos(point.x, "x", true), plot.valToPos(point.y, "y", true)];
       const outside = Math.max(bbox.left - x, x - bbox.left - bbox.width, bbox.top - y, y - bbox.top - bbox.height);
       if (outside > 1) continue;
+      if (point.barFrom !== undefined) {
+        const start = Math.max(bbox.left, Math.min(bbox.left + bbox.width, plot.valToPos(point.barFrom, "x", true)));
+        context.save();
+        context.fillStyle = `${colourOf(pen)}70`;
+        context.fillRect(start, y - 3 * devicePixelRatio, x - start, 6 * devicePixelRatio);
+        context.restore();
+      }
       drawPoint(context, pen, x, y, point.atLeast);
       if (!point.tag) continue;
       // Tags that would overlap are written as one.
-      const near = labels.find((label) => Math.hypot((label.x - x) / 2, label.y - y) < 14 * devicePixelRatio);
-      if (near) near.text += `, ${point.tag}`;
+      const near = labels.find((label) => Math.hypot((label.x - x) / 3, label.y - y) < 14 * devicePixelRatio);
+      if (near) Object.assign(near, { x: Math.max(near.x, x), text: `${near.text}, ${point.tag}` });
       else labels.push({ x, y, text: point.tag });
     }
   }
