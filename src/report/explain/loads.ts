@@ -54,7 +54,7 @@ function row(figures: ExplainedLoad, resubmits: boolean): string[] {
     formatTimes(worstCaseAmplification),
     ...(resubmits ? [formatTimes(withoutResubmission.amplification)] : []),
     formatTimes(sustainedAmplification),
-    load === 0 ? "bursts" : formatRate(load),
+    formatRate(load),
     formatRate(capacity),
     threshold === Infinity ? "any" : formatRate(threshold),
   ];
@@ -82,6 +82,7 @@ export function renderLoads(loads: readonly ExplainedLoad[], terminal: Terminal)
     [
       "Worst case: attempts for each one that is sent when nothing fails.",
       "Sustained: the most that a lasting failure keeps up, after budgets.",
+      "Load: the peak steady rate, without bursts.",
       "Safe load: up to this, retries cannot keep it overloaded or down.",
     ],
     terminal,

@@ -15,6 +15,8 @@ function headline({ loads, findings }: Explanation): string {
   if (worstCaseAmplification < Infinity) {
     return `At worst, ${service} gets ${formatTimes(worstCaseAmplification)} its normal load. ${found}`;
   }
+  if (worst.worstCaseAttempts < Infinity)
+    return `${service} gets load only when the cache in front of it is emptied. ${found}`;
   if (withoutResubmission.amplification === Infinity) return `Nothing bounds the attempts at ${service}. ${found}`;
   const once = formatTimes(withoutResubmission.amplification);
   return `At worst, ${service} gets ${once} its normal load, and without bound as users resubmit. ${found}`;

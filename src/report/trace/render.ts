@@ -3,7 +3,7 @@ import { plural } from "../format.js";
 import { sections, type Terminal, wrap } from "../terminal/text.js";
 import { footnote, heading } from "../terminal/verdict.js";
 import type { Detail } from "./fold.js";
-import { type Line, linesBelow } from "./lines.js";
+import { linesBelow } from "./lines.js";
 import { endingOf, titleOf } from "./words.js";
 
 const MOST_LINES = 60;
@@ -15,13 +15,8 @@ const DETAILS: readonly Detail[] = [
   { first: 1, last: 1, branchKinds: 1, opens: "last" },
 ];
 
-function linesOf({ root }: Story): Line[] {
-  let lines: Line[] = [];
-  for (const detail of DETAILS) {
-    lines = [...linesBelow(root, detail)];
-    if (lines.length <= MOST_LINES) break;
-  }
-  return lines;
+function detailFor({ root }: Story): Detail {
+  return DETAILS.find((detail) => [...linesBelow(root, detail)].length <= MOST_LINES) ?? DETAILS[DETAILS.length - 1];
 }
 
 function opening({ root, attempts }: Story): string {
@@ -36,7 +31,8 @@ function opening({ root, attempts }: Story): string {
 function renderStory(story: Story, terminal: Terminal): string {
   const { colors, columns } = terminal;
   const paints = { good: String, bad: colors.red, plain: colors.dim };
-  const lines = linesOf(story);
+  const detail = detailFor(story);
+  const lines = [...linesBelow(story.root, detail)];
   const first = lines.slice(0, MOST_LINES);
   const times = first.map(({ at }) => (at === null ? "" : `+${(at - story.root.from).toFixed(3)}`));
   const timeWidth = Math.max(...times.map(({ length }) => length));
@@ -45,6 +41,7 @@ function renderStory(story: Story, terminal: Terminal): string {
     return paints[tone](wrap(text, columns, lead));
   });
   const notes = [
+    detail.opens === "last" && "To keep it short, only each call's last attempt is shown from the inside.",
     lines.length > shown.length &&
       `Left out: ${plural(lines.length - shown.length, "more line")}. --trace-file has every step.`,
     story.truncated && "The story is too long to record whole: its later steps are missing.",

@@ -126,7 +126,7 @@ export function highestAmplification(
   let highest: ReturnType<typeof highestAmplification>;
   for (const { node: source } of sources) {
     const flow = reachOf(source).arrivals.get(node);
-    if (!flow) continue;
+    if (!flow?.count) continue;
     const times = flow.count / (healthy(source).arrivals.get(node)?.count ?? 0);
     if (!highest || times > highest.times) highest = { times, attempts: flow.count, flow, source };
   }
