@@ -145,9 +145,9 @@ test("a drag zooms every chart, heat maps too, and a double click goes back", as
   await pointAt(load, 30 / 60);
   await page.mouse.up();
   // Shard 0 gets three attempts a second only from 20 s to 30 s, which now fills the width.
-  await pointAt(heat, 0.1, 0.002);
+  await pointAt(heat, 0.1, 4.5 / 104);
   await expect.poll(() => page.locator("output").innerText()).toMatch(/^at 2[01]/);
-  expect(await heat.locator(".readout").innerText()).toBe("Instance 0–3: 3/s");
+  expect(await heat.locator(".readout").innerText()).toBe("Instance 0–9: 3/s");
   await load.locator(".u-over").dblclick();
   await expect.poll(() => pictureOf(heat)).toBe(whole);
 });

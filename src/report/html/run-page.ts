@@ -21,7 +21,7 @@ function keyFigures(result: SimulationResult): Content {
   const items = metrics.map(({ name, label }) => ({
     label,
     value: formatEstimate(result, name),
-    note: control && `${formatEstimate(control, name)} without retries`,
+    note: control && `${formatEstimate(control, name)} without\u00a0retries`,
   }));
   const names = metrics.map(({ name }) => name);
   return [tiles(items), note(...estimateLegend(control ? [result, control] : [result], names))];

@@ -111,6 +111,8 @@ export function accountFigures(timeline: Timeline): Content[] {
   ];
 }
 
+/** With more, a single sick instance would be a line too thin to see. */
+const MOST_HEAT_ROWS = 100;
 const MOST_BREAKERS = 6;
 
 /** `calls` have a breaker. Those that opened most come first, and one that never opened is drawn too. */
@@ -130,8 +132,9 @@ export function breakerFigure(
   return shown.length > 0 && figure("Breakers", note, { kind: "time", stepSeconds, unit: "share", lines: shown });
 }
 
-/** Attempts, retries and latency by instance and time, in at most `mostRows` rows. */
-export function instanceFigures(grid: InstanceGrid, mostRows: number): Content[] {
+/** Attempts, retries and latency by instance and time, in at most `allowedRows` rows. */
+export function instanceFigures(grid: InstanceGrid, allowedRows: number): Content[] {
+  const mostRows = Math.min(allowedRows, MOST_HEAT_ROWS);
   const merged = Math.ceil(grid.attempts.length / mostRows);
   const perRow = merged * grid.instancesPerRow;
   const instances = grid.attempts.length * grid.instancesPerRow;

@@ -36,8 +36,8 @@ test("a day-long run keeps the peak of its busiest second", async () => {
 test("one failing shard in a thousand shows at full strength", async () => {
   const page = await pageOf(THOUSAND_SHARDS);
   const [{ cells, rows }] = figures(page, "Attempts by instance");
-  expect(cells.length).toBeLessThanOrEqual(250);
-  expect([rows.names[0], rows.names.at(-1)]).toEqual(["0–3", "996–999"]);
+  expect(cells.length).toBeLessThanOrEqual(100);
+  expect([rows.names[0], rows.names.at(-1)]).toEqual(["0–9", "990–999"]);
   expect([cells[0][25], cells[1][25], cells[0][45]]).toEqual([3, 1, 1]);
   expect(page.length).toBeLessThan(MEGABYTE);
 });

@@ -133,7 +133,7 @@ export function spanningAxis(
   };
   const axis: uPlot.Axis = names
     ? namedAxis(names, "x", plotPixels)
-    : { ...plainAxis(), space: 64, values: (_, ticks) => write(ticks) };
+    : { ...plainAxis(), space: 54, values: (_, ticks) => write(ticks) };
   const range: uPlot.Range.Function = (_, min, max) =>
     min === null || min === max || (min <= least && max >= most) ? [least - margin, most + margin] : [min, max];
   return {

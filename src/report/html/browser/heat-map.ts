@@ -49,7 +49,8 @@ export function drawHeatMap(host: HTMLElement, map: HeatMap, clock: Clock | unde
   const options: uPlot.Options = {
     ...baseOptions(host, height),
     series: [{}, { paths: () => null, points: { show: false } }],
-    scales: { x: { time: false }, y: { dir: -1, range: [-0.5, cells.length - 0.5] } },
+    // A gap above the first row keeps it apart from the bar that marks downtime.
+    scales: { x: { time: false }, y: { dir: -1, range: [-0.5 - cells.length / 25, cells.length - 0.5] } },
     axes: [
       timed
         ? timeAxis(count * width)
