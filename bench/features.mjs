@@ -2,17 +2,18 @@ import { against, beside, CLI, markdownTable, timed, typical } from "./measure.m
 import { WORKLOADS } from "./workloads.mjs";
 
 export function features({ writeScenario, wanted }) {
+  const plugin = beside("plugin.mjs");
   const rows = [];
   let steadyNs = 0;
   for (const [name, workload] of Object.entries(WORKLOADS)) {
     if (name !== "steady" && !wanted(name)) continue;
     const files = [1, 10].map((size) => writeScenario(workload(size)));
     const library = files.map((file) =>
-      typical(3, () => JSON.parse(timed([beside("simulate-once.mjs"), file]).stdout)),
+      typical(3, () =>
+        JSON.parse(timed([beside("library-call.mjs"), JSON.stringify(["simulate", file, { plugin }])]).stdout),
+      ),
     );
-    const cli = files.map((file) =>
-      timed([CLI, "run", file, "--json", "--plugin", beside("plugin.mjs")], { withMemory: true }),
-    );
+    const cli = files.map((file) => timed([CLI, "run", file, "--json", "--plugin", plugin], { withMemory: true }));
     const [small, large] = library;
     const ns = (large.ms * 1e6) / large.attempts;
     steadyNs ||= ns;

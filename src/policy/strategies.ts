@@ -11,7 +11,6 @@ import { guardBudget } from "./budget/guard.js";
 import { ratioBudget } from "./budget/ratio.js";
 import { tokenBudget } from "./budget/tokens.js";
 import { additiveJitter } from "./jitter/additive.js";
-import { boundedJitter } from "./jitter/bounded.js";
 import { decorrelatedJitter } from "./jitter/decorrelated.js";
 import { equalJitter } from "./jitter/equal.js";
 import { fullJitter } from "./jitter/full.js";
@@ -44,16 +43,7 @@ export type Plugin = Partial<Strategies>;
 
 export const BUILT_IN_STRATEGIES: Strategies = {
   backoffs: [fixedBackoff, linearBackoff, exponentialBackoff, byStatusBackoff, immediateFirstBackoff],
-  jitters: [
-    noJitter,
-    equalJitter,
-    fullJitter,
-    decorrelatedJitter,
-    proportionalJitter,
-    additiveJitter,
-    boundedJitter,
-    pollyJitter,
-  ],
+  jitters: [noJitter, equalJitter, fullJitter, decorrelatedJitter, proportionalJitter, additiveJitter, pollyJitter],
   retryAfters: [ignoreRetryAfter, obeyRetryAfter, jitterRetryAfter, longerOfRetryAfter],
   budgets: [ratioBudget, tokenBudget, concurrencyBudget, grpcBudget, guardBudget],
   breakers: [consecutiveBreaker, rateBreaker],

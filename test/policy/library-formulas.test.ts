@@ -33,7 +33,7 @@ test("immediate-first gives the waits that urllib3 documents for a factor of 0.1
 test("bounded applies its bounds after the draw", () => {
   const written = {
     backoff: { kind: "exponential", base: "1s" },
-    jitter: { kind: "bounded", below: "50%", min: "700ms", max: "3s" },
+    jitter: { kind: "proportional", below: "50%", min: "700ms", max: "3s" },
   };
   expect(waitsMs(written, Array(4).fill(503), () => 0)).toEqual([700, 1000, 2000, 3000]);
 });

@@ -202,7 +202,7 @@ describe("Resilience4j", () => {
     const both = `${growing}, exponentialBackoffMultiplier: 3, enableRandomizedWait: true`;
     expect(retryOf(both).jitter).toEqual({ kind: "proportional", spread: "50%" });
     expect(retryOf(`${both}, randomizedWaitFactor: 0.1`).jitter).toEqual({
-      kind: "bounded",
+      kind: "proportional",
       below: "10%",
       above: "10%",
       max: "4s",

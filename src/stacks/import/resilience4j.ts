@@ -49,7 +49,7 @@ function waitsOf(config: InstanceConfig): Written {
   if (!randomized) return { backoff: capUs === undefined ? backoff : { ...backoff, cap: writeDuration(capUs) } };
   const spread = writePercent((factor ?? 0.5) * 100);
   if (capUs === undefined) return { backoff, jitter: { kind: "proportional", spread } };
-  return { backoff, jitter: { kind: "bounded", below: spread, above: spread, max: writeDuration(capUs) } };
+  return { backoff, jitter: { kind: "proportional", below: spread, above: spread, max: writeDuration(capUs) } };
 }
 
 function retryKeys(config: InstanceConfig): Written {

@@ -36,7 +36,7 @@ const before2026: Preset = {
       attempts: 3,
       on: RETRIED,
       backoff: { kind: "by-status", base: "100ms", after: [429], baseAfter: "500ms" },
-      jitter: { kind: "bounded", below: "100%", max: "20s" },
+      jitter: { kind: "proportional", below: "100%", max: "20s" },
       retryAfter: { kind: "longer", cap: "20s" },
     },
     budget: { ...QUOTA, retryCost: 10 },

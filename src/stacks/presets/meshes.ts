@@ -60,7 +60,7 @@ export const linkerdAnnotations = {
       attempts: 2,
       on: ["5xx", "timeout"],
       backoff: { kind: "exponential", base: "25ms", cap: "250ms" },
-      jitter: { kind: "bounded", above: "100%", max: "250ms" },
+      jitter: { kind: "proportional", above: "100%", max: "250ms" },
     },
     proxy: true,
   },

@@ -16,7 +16,7 @@ const stripe: Preset = {
       attempts: 3,
       on: ["5xx", 409, "timeout", "connection"],
       backoff: { kind: "exponential", base: "250ms", cap: "5s" },
-      jitter: { kind: "bounded", below: "50%", min: "500ms" },
+      jitter: { kind: "proportional", below: "50%", min: "500ms" },
     },
     idempotencyKey: "per-call",
   },
