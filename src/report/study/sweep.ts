@@ -1,9 +1,10 @@
-import type { GridResult, SensitivityResult, SweepPoint, SweepResult, Tally } from "../../study/sweep/result.js";
+import type { GridResult, Move, SensitivityResult, SweepPoint, SweepResult, Tally } from "../../study/sweep/result.js";
 import { type Finding, finding, type Verdict } from "../findings/finding.js";
 import { formatCount, formatShare, listOf, plural } from "../format.js";
 import { formatEndings, formatTally, isSplit, metricLabel, namedTallies, shownMetrics } from "./tally.js";
 
 const MOST_WARNINGS = 3;
+const MOST_INPUTS_IN_WORDS = 5;
 
 /** Limits and warnings, each once, with where it came up. */
 function troubles(result: SweepResult): Finding[] {
@@ -80,19 +81,28 @@ function gridVerdict(result: GridResult): Verdict {
   };
 }
 
+/** A distribution is too long for a cell, and all of it moves by the one share. */
+function briefValue({ value }: Move, up: boolean, by: number): string {
+  return value.startsWith("{") ? `${up ? "+" : "-"}${formatShare(by)}` : value;
+}
+
 function sensitivityVerdict(result: SensitivityResult): Verdict {
   const { inputs, by, today, goals } = result;
   const deciding = inputs.filter(({ changesVerdict }) => changesVerdict);
   const of = `${plural(inputs.length, "input")}, moved by ${formatShare(by)}`;
-  const ofInputs = deciding.flatMap(({ path, today, down, up }) => {
-    const moves = [down, up].flatMap((move) =>
-      move?.changes.length ? `at ${move.value} it ${listOf(move.changes)}` : [],
-    );
-    return finding("Decides", `${path} is ${today}; ${moves.join("; ")}.`);
+  const ofInputs = deciding.slice(0, MOST_INPUTS_IN_WORDS).flatMap(({ path, down, up }) => {
+    const moves = [down, up].flatMap((move) => {
+      if (!move?.changes.length) return [];
+      const [first, ...others] = move.changes;
+      const more = others.length > 0 ? ` (and ${plural(others.length, "other change")})` : "";
+      return `at ${briefValue(move, move === up, by)} it ${first}${more}`;
+    });
+    return finding("Decides", `${path}: ${moves.join("; ")}.`);
   });
+  const sound = today.missedGoals.length === 0 && today.endings.recovered === result.seeds.length;
   const met = today.missedGoals.length > 0 ? `It misses ${listOf(today.missedGoals)}.` : "It meets every goal.";
   return {
-    tone: deciding.length > 0 ? "mixed" : "good",
+    tone: deciding.length > 0 ? "mixed" : sound ? "good" : "bad",
     headline:
       deciding.length > 0
         ? `${formatCount(deciding.length)} of ${of}, would change the verdict.`
@@ -140,7 +150,7 @@ export function sensitivityRows(result: SensitivityResult): string[][] {
         .filter((move) => move !== null)
         .map((move, index) => [
           index === 0 ? path : "",
-          `${move.value}${move.changes.length > 0 ? " *" : ""}`,
+          `${briefValue(move, move === up, result.by)}${move.changes.length > 0 ? " *" : ""}`,
           ...cells(move),
         ]),
     ),

@@ -12,8 +12,8 @@ import { table } from "./table.js";
 import { safeText, sections, shorten, type Terminal, wrap } from "./text.js";
 import { footnote, heading, renderVerdict } from "./verdict.js";
 
-const MOST_ROWS = 60;
-const WIDEST_HEAD = 14;
+const MOST_ROWS = 41;
+const WIDEST_HEAD = 24;
 
 /** Heads break at their last space or dot, to keep the columns narrow. */
 function tableWithNotes(

@@ -12,6 +12,7 @@ import { countPoints, loadPoint } from "./grid.js";
 import { moveInputs } from "./inputs.js";
 import { type Patch, patchBetween } from "./patch.js";
 import type { SweepOutline } from "./result.js";
+import { keptMetrics } from "./tally.js";
 
 const SEEDS_BY_DEFAULT = 5;
 const MOVE_BY_DEFAULT = 0.25;
@@ -92,7 +93,7 @@ function describe(
   const goals = options.goals?.length ? options.goals.map((text) => owner(text).goal(text)) : loaded.expectations;
   for (const metric of options.metrics ?? []) owner(metric).requireMetric(metric, `--metric ${metric}`);
   const shown = options.metrics?.length ? options.metrics : usualMetrics(loaded.metricNames());
-  const metricNames = [...new Set([...shown, ...goals.map(({ metric }) => metric)])];
+  const metricNames = [...new Set([...shown, ...(options.goals?.length ? goals : []).map(({ metric }) => metric)])];
 
   const seeds = seedsFor(loaded, options, SEEDS_BY_DEFAULT);
   const runs = points * seeds.length;
@@ -100,9 +101,11 @@ function describe(
     const message = `${points} points × ${seeds.length} seeds are past the limit of ${MOST_RUNS} runs. Use fewer values or seeds`;
     throw InputError.at("--vary", message);
   }
-  if (runs * metricNames.length > MOST_VALUES) {
-    const message = `${runs} runs × ${metricNames.length} metrics are past the limit of ${MOST_VALUES} values. Name fewer metrics`;
+  const texts = goals.map(({ text }) => text);
+  const kept = keptMetrics({ metricNames, goals: texts }).length;
+  if (runs * kept > MOST_VALUES) {
+    const message = `${runs} runs × ${kept} metrics are past the limit of ${MOST_VALUES} values. Name fewer metrics`;
     throw InputError.at("--metric", message);
   }
-  return { scenario: describeScenario(loaded), seeds, metricNames, goals: goals.map(({ text }) => text) };
+  return { scenario: describeScenario(loaded), seeds, metricNames, goals: texts };
 }

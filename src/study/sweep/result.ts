@@ -39,7 +39,7 @@ export interface SweepPoint extends Tally {
 interface Common {
   readonly scenario: ScenarioInfo;
   readonly seeds: readonly number[];
-  /** The metrics that were kept. The first is the one to chart. */
+  /** The metrics to report; the first is the one to chart. Those that the goals name are kept as well. */
   readonly metricNames: readonly string[];
   /** Those given, or else the scenario's `expect` lines. */
   readonly goals: readonly string[];

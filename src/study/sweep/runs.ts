@@ -7,6 +7,7 @@ import { Journal } from "./journal.js";
 import { patched } from "./patch.js";
 import type { SweepOptions, SweepPlan } from "./plan.js";
 import type { RunRecord } from "./result.js";
+import { keptMetrics } from "./tally.js";
 
 const NONE: readonly string[] = [];
 
@@ -35,7 +36,8 @@ export async function runSweep(
   shard: ShardPlace = WHOLE,
 ): Promise<RunRecord[]> {
   const { loaded, outline, patches } = plan;
-  const { seeds, metricNames } = outline;
+  const { seeds } = outline;
+  const metricNames = keptMetrics(outline);
   const own = runsOfShard(patches.length * seeds.length, shard);
   const journal =
     options.resumeIn === undefined

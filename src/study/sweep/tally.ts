@@ -5,6 +5,11 @@ import { rankedBy } from "../ranking.js";
 import { positionsOf } from "./grid.js";
 import type { KeptRun, Move, RunRecord, SensitiveInput, SweepOutline, SweepResult, Tally } from "./result.js";
 
+/** All that a sweep needs of each run. */
+export function keptMetrics({ metricNames, goals }: Pick<SweepOutline, "metricNames" | "goals">): string[] {
+  return [...new Set([...metricNames, ...goals.map((text) => parseExpectation(text).metric)])];
+}
+
 function tallyOf(records: readonly RunRecord[], metricNames: readonly string[], goals: readonly Expectation[]): Tally {
   const refusal = records.find((record) => "refusal" in record)?.refusal ?? null;
   // The runs that reach a limit are the worst ones, so a mean of the others would flatter.

@@ -21,6 +21,12 @@ interface Trial {
   cutOff: boolean;
 }
 
+interface Point {
+  readonly loaded: LoadedScenario;
+  /** In the order of the seeds. */
+  readonly trials: Trial[];
+}
+
 /** To what level runs are lengthened: those that are still down, and the first few that are not. */
 interface Patience {
   readonly down: number;
@@ -29,7 +35,7 @@ interface Patience {
 
 /** Judges values of one path on as many seeds, and on runs as long, as it takes. */
 export class Prober {
-  private readonly points = new Map<number, { loaded: LoadedScenario; trials: Trial[] }>();
+  private readonly points = new Map<number, Point>();
   private readonly load: (value: number) => LoadedScenario;
   private readonly goals: readonly Expectation[];
   private readonly seeds: readonly number[];
@@ -106,8 +112,8 @@ export class Prober {
     };
   }
 
-  private pointAt(value: number): { loaded: LoadedScenario; trials: Trial[] } {
-    return this.points.get(value) as { loaded: LoadedScenario; trials: Trial[] };
+  private pointAt(value: number): Point {
+    return this.points.get(value) as Point;
   }
 
   private isUnjudged(run: Run): boolean {
@@ -124,17 +130,15 @@ export class Prober {
     return down && this.goals.every((goal) => /recovered|downtime$/i.test(goal.metric) && judgeRun(goal, ended).holds);
   }
 
-  private needsLonger(
-    { run, level, holds, cutOff }: Trial,
-    index: number,
-    loaded: LoadedScenario,
-    patience: Patience,
-  ): boolean {
+  private needsLonger({ loaded, trials }: Point, index: number, patience: Patience): boolean {
+    const { run, level, holds, cutOff } = trials[index];
     if (cutOff || level === LAST_LEVEL) return false;
     if (holds) return level < patience.up && index < FIRST_SEEDS;
     if (!this.mightYetHold(run)) return false;
     const onItsWay = run.ending === "draining" || (run.ending === "fault-active" && !hasEndlessFault(loaded.scenario));
-    return onItsWay || level < patience.down;
+    // Where another seed took this long to recover, one that looks stuck may only be slower.
+    const outwaited = trials.some((other) => other.holds && (other.heldAtFirst ? 0 : other.level) >= level);
+    return onItsWay || outwaited || level < patience.down;
   }
 
   private async deepen(values: readonly number[], seedCount: number, patience: Patience): Promise<void> {
@@ -143,7 +147,7 @@ export class Prober {
         const { loaded, trials } = this.pointAt(value);
         return this.seeds.slice(0, Math.max(seedCount, trials.length)).flatMap((seed, index) => {
           const trial: Trial | undefined = trials[index];
-          if (trial && !this.needsLonger(trial, index, loaded, patience)) return [];
+          if (trial && !this.needsLonger({ loaded, trials }, index, patience)) return [];
           const level = trial ? trial.level + 1 : 0;
           return { scenario: { ...loaded, scenario: lengthened(loaded.scenario, level) }, seed, trials, index, level };
         });
