@@ -29,7 +29,8 @@ const higherIsBetter = (metric: string): boolean => describeMetric(metric)?.bett
 /** Where neighbouring points must share a place on a chart, the worst stands for them. */
 function worstOf(points: readonly SweepPoint[], metric: string): SweepPoint {
   const values = points.map(({ metrics }) => metrics[metric] ?? null);
-  return points[values.indexOf(extremeOf(values, higherIsBetter(metric) ? "dips" : "peaks"))];
+  const refused = points.find(({ refusal }) => refusal !== null);
+  return refused ?? points[values.indexOf(extremeOf(values, higherIsBetter(metric) ? "dips" : "peaks"))];
 }
 
 function lowerBoundsIn(points: readonly Tally[], metric: string): number[] {

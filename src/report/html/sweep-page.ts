@@ -22,7 +22,9 @@ function gridFigures(result: GridResult): Content {
     note(
       curves
         ? "A band runs from the lowest seed to the highest. A hollow point is a lower bound."
-        : "A cell is the mean over the seeds, and the stronger its colour, the worse. A striped cell is a lower bound.",
+        : "A cell is the mean over the seeds, and the stronger its colour, the worse. A striped cell is a lower bound, and × has no value.",
+      result.points.some(({ refusal }) => refusal !== null) &&
+        "A point that reached a limit has no value, and leaves a gap.",
       isMerged(result) && "There are too many points to draw, so the worst of each few neighbours stands for them.",
     ),
     figureGrid(chartedMetrics(result).map((metric) => (curves ? sweepCurve : sweepHeatMap)(result, metric))),

@@ -10,7 +10,9 @@ import { card, section, table, verdictBox } from "./parts.js";
 import { descriptionOf, type PageContext, provenance } from "./provenance.js";
 import { axisFor } from "./sweep-figures.js";
 
-function chanceCurve({ probes, path, unit, bracket, today, goals }: TippingResult): Content {
+function chanceCurve({ probes: all, range, path, unit, bracket, today, goals }: TippingResult): Content {
+  // A line out to a value of today's beyond the range would show chances that nothing measured.
+  const probes = all.filter(({ value }) => value >= range[0] && value <= range[1]);
   const write = (value: number): string => writeQuantity({ value, unit });
   const positions = probes.map(({ value }) => value);
   const line: Line = {

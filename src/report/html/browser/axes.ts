@@ -8,6 +8,8 @@ import { FONT_FAMILY } from "./pens.js";
 
 const CHARACTER_PIXELS = 6.8;
 const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
+/** Steps of 2.5 would need a digit more than figures are written with. */
+const ROUND_STEPS = [...WHOLE_STEPS.slice(0, 27).map((step) => step / 1e9), ...WHOLE_STEPS];
 const MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440, 2880, 7200, 14_400].map((minutes) => minutes * 60);
 const TIME_STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, ...MINUTES];
 
@@ -133,7 +135,7 @@ export function spanningAxis(
   };
   const axis: uPlot.Axis = names
     ? namedAxis(names, "x", plotPixels)
-    : { ...plainAxis(), space: 54, values: (_, ticks) => write(ticks) };
+    : { ...plainAxis(), space: 54, incrs: ROUND_STEPS, values: (_, ticks) => write(ticks) };
   const range: uPlot.Range.Function = (_, min, max) =>
     min === null || min === max || (min <= least && max >= most) ? [least - margin, most + margin] : [min, max];
   return {

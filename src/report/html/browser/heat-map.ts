@@ -98,8 +98,13 @@ function drawCells(
     const roomy = bottom - y > 16 * devicePixelRatio;
     const height = Math.max(1, bottom - y - (roomy ? devicePixelRatio : 0));
     for (const [column, value] of values.entries()) {
-      if (value === null) continue;
       const [x, width] = [lefts[column], lefts[column + 1] - lefts[column]];
+      if (value === null) {
+        // Left blank, a point of a sweep that has no value would pass for a good one.
+        context.fillStyle = ink;
+        if ("names" in columns) context.fillText("×", x + width / 2, y + height / 2);
+        continue;
+      }
       const [share, bound] = [
         strong === weak ? 0 : Math.max(0, (value - weak) / (strong - weak)),
         atLeast?.[row].includes(column),
