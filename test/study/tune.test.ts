@@ -90,3 +90,10 @@ test("tunes several layers, or only the calls that are named", async () => {
   expect(paths.filter((path) => !path.startsWith("services.server.calls.db."))).toEqual([]);
   await expect(tune(layered, { calls: ["services.db"] })).rejects.toThrow(/names no call/);
 });
+
+test("a scenario that is slow with no errors at all is not failed for its latency", async () => {
+  const result = await tune(loadScenario("contention"), { policies: 40, seeds: 2 });
+  expect(result.today.metrics["latency.p99"]).toBeGreaterThan(result.scenario.slo.latencySeconds);
+  expect(result.today).toMatchObject({ errorTrial: { passed: true }, unbounded: true });
+  expect(result.finding).toBe("improved");
+});

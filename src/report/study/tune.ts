@@ -1,4 +1,5 @@
 import type { Summary } from "../../run/summary.js";
+import { NO_LOSS } from "../../study/tune/merit.js";
 import type { TunedPolicy, TuneResult } from "../../study/tune/result.js";
 import { finding, spoken, type Verdict } from "../findings/finding.js";
 import { formatMetric, formatSeeds, formatShare, listOf, plural } from "../format.js";
@@ -15,17 +16,20 @@ export function policyLetter(index: number): string {
 }
 
 /** The trade-offs, then duplicates, money and what the goals name, where the scenario has them. */
-export function tuneMetrics({ tradeOffs, today, goals }: TuneResult): string[] {
+export function tuneMetrics({ tradeOffs, today, front, goals }: TuneResult): string[] {
   const ofGoals = Object.keys(today.metrics).filter((name) =>
     goals.some((goal) => goal.split(/\s*[<>=!≤≥≠]/)[0] === name),
   );
-  const names = new Set([...tradeOffs, "duplicates", "cost", ...ofGoals]);
-  return [...names].filter((name) => name !== "recovered" && (today.metrics[name] !== null || name === "latency.p99"));
+  const ofQueues = Object.keys(today.metrics).filter((name) => /^queues\.[^.]+\.(?:oldestAge|deadLetters)$/.test(name));
+  const names = new Set([...tradeOffs, "duplicates", "cost", ...ofQueues, ...ofGoals]);
+  return [...names].filter(
+    (name) => name !== "recovered" && [today, ...front].some(({ metrics }) => typeof metrics[name] === "number"),
+  );
 }
 
 function shortcomings({ missedGoals, errorTrial }: TunedPolicy): string {
   return listOf([
-    ...missedGoals.map((goal) => `misses ${goal}`),
+    ...missedGoals.map((goal) => (goal === NO_LOSS ? "loses success" : `misses ${goal}`)),
     ...(errorTrial.passed ? [] : ["does too little against random errors"]),
   ]);
 }
@@ -62,6 +66,7 @@ export function tuneVerdict(result: TuneResult): Verdict {
       ...finding("Today", !today.confirmed && `Today's policy ${shortcomings(today)}.`),
       ...finding(
         "Beware",
+        best?.unbounded && "A never gives up, and has no budget or breaker. Check it against a longer fault.",
         ...risen.map(
           (name) =>
             `A raises ${name} from ${formatMetric(name, today.metrics[name])} to ${formatMetric(name, best.metrics[name])}. Add a --goal to limit it.`,
@@ -69,6 +74,7 @@ export function tuneVerdict(result: TuneResult): Verdict {
       ),
       ...finding(
         "Errors",
+        !errorTrial && "There are no users, so no policy was tried against random errors.",
         errorTrial &&
           `With ${formatShare(errorTrial.errorRate)} of requests failing at random and no other fault, a policy had to reach ${formatShare(errorTrial.needed)} success; no retries give ${formatShare(errorTrial.withoutRetries)}.`,
       ),

@@ -57,8 +57,16 @@ function meanOf(runs: readonly Run[], metric: string): number | null {
   return estimate(valuesOf(runs, metric)).mean;
 }
 
-/** The pass mark, from trials of no retries and of plain ones; null if there are no users to measure. */
-export function passMark(none: readonly Run[], plain: readonly Run[], { slo }: Scenario): ErrorTrial | null {
+/**
+ * The pass mark, from trials of no retries and of plain ones; null if there are no users to measure.
+ * `calm` is today's policy with no errors at all: what is slow even then is not the errors' doing.
+ */
+export function passMark(
+  none: readonly Run[],
+  plain: readonly Run[],
+  calm: readonly Run[],
+  { slo }: Scenario,
+): ErrorTrial | null {
   const withoutRetries = meanOf(none, "successRate");
   if (withoutRetries === null) return null;
   const saved = (meanOf(plain, "successRate") ?? 0) - withoutRetries;
@@ -66,7 +74,10 @@ export function passMark(none: readonly Run[], plain: readonly Run[], { slo }: S
     errorRate: ERROR_RATE,
     withoutRetries,
     needed: withoutRetries + (saved > CHANCE ? saved * LEAST_SAVED : -CHANCE),
-    longestP99Seconds: Math.max(slo.latency / SECOND, 2 * (meanOf(plain, "latency.p99") ?? 0)),
+    longestP99Seconds: Math.max(
+      slo.latency / SECOND,
+      ...[plain, calm].map((runs) => 2 * (meanOf(runs, "latency.p99") ?? 0)),
+    ),
   };
 }
 

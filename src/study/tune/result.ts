@@ -17,6 +17,8 @@ export interface TunedPolicy extends Omit<Summary, "runs"> {
   readonly description: string;
   /** Path to value: the body of a variant. Empty for the scenario's own policy. */
   readonly overrides: Readonly<Record<string, unknown>>;
+  /** Whether it retries without limit, with no budget or breaker, so that a longer fault could make it a storm. */
+  readonly unbounded: boolean;
   /** What it is best at on the front, such as `least downtime`. */
   readonly bestAt: readonly string[];
   readonly missedGoals: readonly string[];

@@ -17,8 +17,8 @@ export const HEATS = [
   { policies: 18, seeds: 3 },
   { policies: 8, seeds: 6 },
 ] as const;
-/** The shares of all policies that are drawn at random, and then in each round of changes to the best so far. */
-const WAVES = [0.5, 0.2, 0.15, 0.15];
+/** The share of all policies tried by the end of each wave. The first is drawn at random, the others near the best. */
+const WAVES = [0.5, 0.7, 0.85, 1];
 const PARENTS = 6;
 const DRAWS_PER_POLICY = 20;
 /** A policy that needs this many events for each of today's attempts is a worse storm, and is not run to its end. */
@@ -69,7 +69,7 @@ export class PolicySearch {
     let field: Candidate[] = [];
     for (const [wave, share] of WAVES.entries()) {
       const parents = wave === 0 ? [] : this.best(field, PARENTS);
-      const drawn = this.draw(Math.round(policies * share), (turn) =>
+      const drawn = this.draw(Math.round(policies * share) - this.tried, (turn) =>
         parents.length > 0 ? space.near(parents[turn % parents.length].policy) : space.any(),
       );
       field.push(...(await this.runOn(await this.passingTrial(drawn), 1)));

@@ -2,6 +2,9 @@ import { count } from "../../fields/values.js";
 import { InputError } from "../../input/error.js";
 import { sum } from "../../metrics/arithmetic.js";
 import type { Run } from "../../metrics/run.js";
+import { layersOf } from "../../model/call/spec.js";
+import { edgesOf } from "../../model/graph.js";
+import type { Scenario } from "../../model/scenario.js";
 import { leaders } from "../../run/best.js";
 import { readOption } from "../../run/options.js";
 import { describeScenario, stamp } from "../../run/result.js";
@@ -15,7 +18,7 @@ import { TunedLayers } from "./layers.js";
 import { championsOf, frontOf, type Merit, meritOf, TRADE_OFFS } from "./merit.js";
 import type { TunedPolicy, TuneResult } from "./result.js";
 import { type Candidate, type Contest, HEATS, PolicySearch } from "./search.js";
-import { NO_RETRIES, PLAIN_RETRIES } from "./space.js";
+import { NO_RETRIES, PLAIN_RETRIES, type Policy } from "./space.js";
 import { freeVariantName, variantYaml } from "./variant.js";
 
 const POLICIES_BY_DEFAULT = 160;
@@ -97,24 +100,22 @@ async function prepare(
   const layers = new TunedLayers(loaded, options.calls ?? []);
   const today = await runsOf(rounds, loaded, seeds);
   if (goals.length === 0 && today.some(({ metrics }) => metrics.effectiveDowntime === null)) {
-    throw InputError.at(loaded.file, "there are too few operations to judge downtime. Say what to aim for with --goal");
+    throw InputError.at(
+      loaded.file,
+      "it has too few users' operations to judge downtime. Say what to aim for with --goal",
+    );
   }
   const toTrial = trialMaker(loaded, layers.specs);
-  const trials: Run[][] = [];
-  for (const policy of [NO_RETRIES, PLAIN_RETRIES]) {
-    const scenario = toTrial(loaded.with({ set: layers.overridesFor(policy) }).scenario);
-    trials.push(await runsOf(rounds, { ...loaded, scenario }, seeds.slice(0, TRIAL_SEEDS)));
-  }
-  return {
-    loaded,
-    layers,
-    goals,
-    seeds,
-    today,
-    toTrial,
-    mark: passMark(trials[0], trials[1], loaded.scenario),
-    rounds,
-  };
+  const inTrial = (scenario: Scenario): Promise<Run[]> =>
+    runsOf(rounds, { ...loaded, scenario }, seeds.slice(0, TRIAL_SEEDS));
+  const under = (policy: Policy): Scenario => toTrial(loaded.with({ set: layers.overridesFor(policy) }).scenario);
+  const mark = passMark(
+    await inTrial(under(NO_RETRIES)),
+    await inTrial(under(PLAIN_RETRIES)),
+    await inTrial({ ...toTrial(loaded.scenario), faults: [] }),
+    loaded.scenario,
+  );
+  return { loaded, layers, goals, seeds, today, toTrial, mark, rounds };
 }
 
 /** Today's policy and then each finalist, on the fresh seeds and under the scenario's own limits. */
@@ -141,7 +142,7 @@ async function confirm(
   }
   return entries
     .filter(({ runs }) => runs.length === seeds.length)
-    .map(({ runs, trials, description, overrides }) => {
+    .map(({ loaded: { scenario }, runs, trials, description, overrides }) => {
       const merit = meritOf(runs, goals, entries[0].runs);
       const errorTrial = judgeTrial(trials, mark);
       const { runs: _, ...summary } = summarise(runs);
@@ -150,9 +151,26 @@ async function confirm(
       return {
         runs,
         merit,
-        policy: { description, overrides, bestAt: [], missedGoals, errorTrial, confirmed, ...summary },
+        policy: {
+          description,
+          overrides,
+          unbounded: isUnbounded(scenario),
+          bestAt: [],
+          missedGoals,
+          errorTrial,
+          confirmed,
+          ...summary,
+        },
       };
     });
+}
+
+function isUnbounded(scenario: Scenario): boolean {
+  return edgesOf(scenario)
+    .flatMap(({ call }) => layersOf(call, []))
+    .some(
+      ({ layer }) => Math.min(layer.retry.attempts, layer.deadline) === Infinity && !layer.budget && !layer.breaker,
+    );
 }
 
 function findingOf(today: Confirmed, best: Confirmed | undefined): TuneResult["finding"] {
