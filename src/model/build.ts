@@ -1,7 +1,7 @@
 import type { Strategies } from "../policy/strategies.js";
 import { installAlerts } from "./accounts/alerts.js";
 import { isPolicyChange, SERVICE_ACTIONS } from "./actions/index.js";
-import { scalings } from "./actions/scale.js";
+import { mostInstances } from "./actions/scale.js";
 import { InheritedDeadlines } from "./call/deadlines.js";
 import type { Topology } from "./call/hop.js";
 import { buildCalls } from "./call/plan.js";
@@ -29,8 +29,7 @@ export function buildWorld(scenario: Scenario, strategies: Strategies, seed: num
   const inheritedDeadlines = propagates ? world.part(InheritedDeadlines) : undefined;
 
   for (const [name, spec] of Object.entries(scenario.services)) {
-    const slots = Math.max(spec.instances, spec.autoscale?.max ?? 0, ...scalings(scenario, name));
-    const service = new Service(world, name, spec, slots);
+    const service = new Service(world, name, spec, mostInstances(scenario, name));
     world.services.set(name, service);
     inheritedDeadlines?.enforceAt(service);
     for (const install of SERVICE_FEATURES) install(service);

@@ -183,6 +183,11 @@ describe("contradictions and limits", () => {
     [{ top: "faults: {kind: flush, target: db}" }, "no cache"],
     [{ call: "retry: {attempts: unlimited}", top: outage("for: 1s") }, "takes no simulated time"],
     [{ traffic: "kind: closed, users: 1", service: "latency: 0s" }, "takes no simulated time"],
+    [
+      { client: "instances: 5000", service: "instances: 5000", call: "bulkhead: {limit: 1, scope: target}" },
+      "calls.db: defences keep 25,001,000",
+    ],
+    [{ client: "instances: 100000", call: "breaker: {kind: rate, calls: 100000}" }, "remembers fewer calls"],
     [{ traffic: "kind: burst, count: 9000000" }, "raise limits.inFlight"],
     [{ traffic: "kind: poisson, rate: 1000000/s", duration: "1d" }, "raise limits.events"],
   ])("%j", (parts, text) => {

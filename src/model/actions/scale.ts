@@ -18,6 +18,12 @@ export const scale = defineFault({
   }),
 });
 
+/** The most instances that a service can come to have; 1 for a queue. */
+export function mostInstances(scenario: Scenario, name: string): number {
+  const service = scenario.services[name];
+  return Math.max(service?.instances ?? 1, service?.autoscale?.max ?? 0, ...scalings(scenario, name));
+}
+
 /** The numbers of instances that operators give a service. */
 export function scalings({ actions }: Scenario, service: string): number[] {
   const own = actions.filter(({ kind, target }) => kind === scale.kind && target === service);

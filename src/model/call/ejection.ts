@@ -4,7 +4,6 @@ import { count, oneOf, positiveDuration, share } from "../../fields/values.js";
 import type { CallSite } from "../engine/call-site.js";
 import { statusOf } from "../engine/outcome.js";
 import type { Service } from "../engine/service.js";
-import { slotsFor } from "./slots.js";
 
 export const ejectionField = mapping({
   failures: defaulted(count(1), 5, "Failures in a row that eject an instance."),
@@ -38,7 +37,7 @@ export function installEjection(
   const { world, instanceSlots: targets } = service;
   const path = [...site.path, "ejection"];
   const lists = spec.scope === "fleet" ? 1 : callers;
-  const slots = slotsFor("target", { callers: lists, targets }, path).count;
+  const slots = lists * targets;
   const slotOf = (caller: number, instance: number): number => (caller % lists) * targets + instance;
   const failure = statusTable(spec.on);
   const inARow = new Int32Array(slots);

@@ -1,5 +1,5 @@
 import { statusTable, TRANSIENT_FAILURES } from "../../fields/status.js";
-import { RunRefused } from "../../kernel/problem.js";
+
 import { SECOND } from "../../kernel/time.js";
 import { type BreakerState, breaker } from "../../policy/breaker/states.js";
 import { bulkhead } from "../../policy/bulkhead.js";
@@ -73,13 +73,7 @@ export function installGate(
 ): void {
   const spec = specs[name];
   if (!spec) return;
-  const path = [...site.path, name];
-  const slots = slotsFor(spec.scope, fleet, path);
+  const slots = slotsFor(spec.scope, fleet);
   const failure = statusTable((name === "breaker" && specs.breaker?.on) || TRANSIENT_FAILURES.map(String));
-  try {
-    wireGate(world, site, createGate(world, site, name, specs, slots), { name, slots, failure, governs });
-  } catch (error) {
-    // A strategy does not know where in the scenario it stands.
-    throw error instanceof RunRefused ? new RunRefused([...path, ...error.path], error.message) : error;
-  }
+  wireGate(world, site, createGate(world, site, name, specs, slots), { name, slots, failure, governs });
 }

@@ -1,7 +1,4 @@
-import { type Path, RunRefused } from "../../kernel/problem.js";
 import type { Scope } from "./spec.js";
-
-const MOST_SLOTS = 4_000_000;
 
 /** The sizes of a hop. */
 export interface Fleet {
@@ -16,15 +13,8 @@ export interface Slots {
   readonly perTarget: number;
 }
 
-export function slotsFor(scope: Scope, { callers, targets }: Fleet, path: Path): Slots {
+export function slotsFor(scope: Scope, { callers, targets }: Fleet): Slots {
   if (scope === "fleet") return { count: 1, perCaller: 0, perTarget: 0 };
   if (scope === "call") return { count: callers, perCaller: 1, perTarget: 0 };
-  if (callers * targets > MOST_SLOTS) {
-    throw new RunRefused(
-      path,
-      `${callers} callers × ${targets} targets are past the limit of ${MOST_SLOTS} separate states. ` +
-        "Use fewer instances, or a wider scope",
-    );
-  }
   return { count: callers * targets, perCaller: targets, perTarget: 1 };
 }

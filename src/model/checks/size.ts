@@ -1,26 +1,31 @@
 import type { Problem } from "../../kernel/problem.js";
-import { sum } from "../../metrics/arithmetic.js";
+import { SECOND } from "../../kernel/time.js";
+import { highest, sum } from "../../metrics/arithmetic.js";
+import { mostInstances } from "../actions/scale.js";
 import { targetOf } from "../call/spec.js";
 import { branchesOf, callersOf, edgesOf, foldTargets } from "../graph.js";
 import type { Scenario } from "../scenario.js";
 import { loadOf } from "../traffic/index.js";
+import { statesOf } from "./states.js";
 
 const MOST_CALLS = 10_000;
 const MOST_INSTANCES_IN_ALL = 5_000_000;
 const MOST_ATTEMPTS_PER_OPERATION = 1_000_000;
+const MOST_STATES = 10_000_000;
 const MOST_BINS = 10_000_000;
+/** Every service and call is read at the end of each bin, and at least each second. */
+const MOST_READINGS = 300_000_000;
 /** The reply, and at least one of the arrival and the work. */
 const LEAST_EVENTS_PER_ATTEMPT = 2;
 
 const rounded = (value: number): string => Math.round(value).toLocaleString("en-US");
 
-/** Refuses before it starts a run that is sure to pass a limit. */
-export function* sizeProblems(scenario: Scenario): Iterable<Problem> {
-  const { duration, limits } = scenario;
+function* structureProblems(scenario: Scenario): Iterable<Problem> {
+  const { duration } = scenario;
   const edges = edgesOf(scenario);
   if (edges.length > MOST_CALLS)
     yield { path: [], message: `${edges.length} calls are past the limit of ${MOST_CALLS}` };
-  const instances = sum(Object.values(scenario.services).map((service) => service.autoscale?.max ?? service.instances));
+  const instances = sum(Object.keys(scenario.services).map((name) => mostInstances(scenario, name)));
   if (instances > MOST_INSTANCES_IN_ALL) {
     const message = `${rounded(instances)} instances in all are past the limit of ${rounded(MOST_INSTANCES_IN_ALL)}`;
     yield { path: ["services"], message };
@@ -28,6 +33,25 @@ export function* sizeProblems(scenario: Scenario): Iterable<Problem> {
   if (duration / scenario.resolution > MOST_BINS) {
     yield { path: ["resolution"], message: `the run has more than ${rounded(MOST_BINS)} bins. Use a wider resolution` };
   }
+  const parts = edges.length + Object.keys(scenario.services).length;
+  const ticks = duration / Math.min(scenario.resolution, SECOND);
+  if (parts * ticks > MOST_READINGS) {
+    yield {
+      path: ["duration"],
+      message: `${parts} services and calls × ${rounded(ticks)} bins are past the limit of ${rounded(MOST_READINGS)}. Shorten the run, or widen a resolution that is under 1s`,
+    };
+  }
+  const states = edges.map((edge) => statesOf(scenario, edge));
+  if (sum(states) > MOST_STATES) {
+    yield {
+      path: edges[states.indexOf(highest(states) as number)].path,
+      message: `defences keep ${rounded(sum(states))} separate states, the most of them here, past the limit of ${rounded(MOST_STATES)}. Use fewer instances, a wider scope, or a breaker that remembers fewer calls`,
+    };
+  }
+}
+
+function* trafficProblems(scenario: Scenario): Iterable<Problem> {
+  const { duration, limits } = scenario;
 
   const attemptsBelow = foldTargets<number>(scenario, (name, calls) => {
     const missRate = 1 - (scenario.services[name]?.cache?.hitRate ?? 0);
@@ -68,4 +92,9 @@ export function* sizeProblems(scenario: Scenario): Iterable<Problem> {
       message: `about ${rounded(attempts)} attempts would pass the limit of ${rounded(limits.events)} events. Lower the traffic or the duration, or raise limits.events`,
     };
   }
+}
+
+/** Refuses before it starts a run that is sure to pass a limit. */
+export function sizeProblems(scenario: Scenario): Problem[] {
+  return [...structureProblems(scenario), ...trafficProblems(scenario)];
 }

@@ -1,10 +1,6 @@
-import { RunRefused } from "../../kernel/problem.js";
-
 export const CALLS = 0;
 export const FAILED = 1;
 export const SLOW = 2;
-
-const MOST_REMEMBERED = 500_000_000;
 
 /** Totals of CALLS, FAILED and SLOW over a window. `add` for CALLS comes first, and the others mark that call. */
 export interface CallWindow {
@@ -15,13 +11,6 @@ export interface CallWindow {
 
 /** A window of the last `size` calls in each slot. */
 export function lastCalls(slots: number, size: number): CallWindow {
-  if (slots * size > MOST_REMEMBERED) {
-    throw new RunRefused(
-      [],
-      `${slots} breakers that each remember ${size} calls are past the limit of ${MOST_REMEMBERED} in all. ` +
-        "Use a shorter window, a window of time, or a wider scope",
-    );
-  }
   const marks = new Uint8Array(slots * size);
   // Four cells a slot: the three totals, and the newest call's place in the ring.
   const cells = new Int32Array(slots * 4);
