@@ -2,7 +2,7 @@ import { InputError } from "../input/error.js";
 import { seedField, seedsField } from "../model/scenario.js";
 import { safeText } from "../report/format.js";
 import { jobsField, readOption } from "../run/options.js";
-import { InternalError } from "../run/outcome.js";
+import { InternalError, isOutOfMemory, OUT_OF_MEMORY } from "../run/outcome.js";
 import { RELEASE } from "../run/release.js";
 import { loadPlugins } from "../scenario/plugins.js";
 import type { Action } from "./command.js";
@@ -11,8 +11,9 @@ import { type Invocation, inert, Session } from "./session.js";
 
 /** Says what went wrong on stderr, and gives the exit code for it. */
 export function reportFailure(error: unknown): number {
-  if (error instanceof InputError) {
-    for (const line of error.message.split("\n")) process.stderr.write(`error: ${inert(safeText(line))}\n`);
+  if (error instanceof InputError || isOutOfMemory(error)) {
+    const message = error instanceof InputError ? error.message : OUT_OF_MEMORY;
+    for (const line of message.split("\n")) process.stderr.write(`error: ${inert(safeText(line))}\n`);
     return EXIT_BAD_INPUT;
   }
   const cause = error instanceof InternalError ? error.cause : error;

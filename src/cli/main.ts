@@ -16,10 +16,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on("error", () => {});
 
+const namesFileFirst = /\.(?:ya?ml|json)$/i.test(process.argv[2] ?? "");
+
 const program = new Command("retrystorm")
   .description("Simulates retry storms: whether a system recovers, and what its retries cost.")
   .version(RELEASE)
-  .showHelpAfterError("Add --help to see the usage.")
+  .showHelpAfterError(namesFileFirst ? "A command comes first: retrystorm run FILE" : "Add --help to see the usage.")
   .configureHelp({ subcommandTerm: (command) => command.name() })
   .exitOverride()
   .addHelpText(

@@ -66,9 +66,16 @@ export class Session {
   load(fileOrName: string): LoadedScenario {
     const { variant, set } = this.invocation.options;
     const loaded = loadScenario(fileOrName, { variant, set, plugins: this.plugins });
-    const configFiles = loaded.policySources.flatMap(({ files }) => files);
-    for (const file of [loaded.file, ...loaded.trafficFiles, ...configFiles]) this.inputs.add(file);
+    this.addInputsOf([loaded]);
     return loaded;
+  }
+
+  /** For variants too, since each may name files of its own. */
+  addInputsOf(scenarios: readonly LoadedScenario[]): void {
+    for (const { file, trafficFiles, policySources } of scenarios) {
+      for (const input of [file, ...trafficFiles, ...policySources.flatMap(({ files }) => files)])
+        this.inputs.add(input);
+    }
   }
 
   /** Call it after loading and before the work, so that no run is wasted on a path that cannot be written. */
@@ -90,16 +97,15 @@ export class Session {
   }
 
   /** One line to stderr. */
-  note(line: string, level?: "warning" | "error"): void {
-    const { colors } = terminalFor(process.stderr);
-    const prefix = level ? `${colors[level === "error" ? "red" : "yellow"](`${level}:`)} ` : "";
+  note(line: string, prefix = ""): void {
     this.progress.clear();
     process.stderr.write(`${prefix}${inert(safeText(line))}\n`);
   }
 
   /** Each warning once, though several variants may give it. */
   warn(problems: readonly LocatedProblem[]): void {
-    for (const line of new Set(problems.map(formatProblem))) this.note(line, "warning");
+    const prefix = `${terminalFor(process.stderr).colors.yellow("warning:")} `;
+    for (const line of new Set(problems.map(formatProblem))) this.note(line, prefix);
   }
 
   async writeFile(file: string, text: string): Promise<void> {

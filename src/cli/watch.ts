@@ -1,5 +1,6 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
+import { InputError } from "../input/error.js";
 import { readTextFile } from "../input/text-file.js";
 import { scenarioFile } from "../scenario/bundled.js";
 import { reportFailure } from "./execute.js";
@@ -10,7 +11,7 @@ const CLEAR_SCREEN = "\u001b[2J\u001b[H";
 
 /** By path, which outlives the rename that many editors save with, and works on any file system. */
 function versionOf(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
+  const stats = existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }
 
@@ -29,10 +30,18 @@ export async function rerunOnSave(
     readerLeft = true;
   });
 
+  /** Each file's version when the present run read it. */
+  const seen = new Map<string, string>();
+  function watch(files: Iterable<string>): void {
+    for (const each of files) if (!seen.has(each)) seen.set(each, versionOf(each));
+  }
+
   async function runAndReport(outdated: AbortSignal): Promise<void> {
     try {
       await run(outdated);
     } catch (error) {
+      // A scenario that does not load gives no list of its files, but its errors name the ones to mend.
+      if (error instanceof InputError) watch(error.problems.map((problem) => problem.file));
       session.clearProgress();
       if (outdated.aborted) return;
       reportFailure(error);
@@ -42,11 +51,12 @@ export async function rerunOnSave(
 
   while (!readerLeft) {
     const outdated = new AbortController();
-    const seen = new Map([[file, versionOf(file)]]);
+    seen.clear();
+    watch([file]);
     if (process.stdout.isTTY) session.print(CLEAR_SCREEN);
     const running = runAndReport(outdated.signal);
     // The run has loaded the scenario by now, and with it the files that it names.
-    for (const input of session.inputs) if (!seen.has(input)) seen.set(input, versionOf(input));
+    watch(session.inputs);
     try {
       while (!readerLeft && [...seen].every(([each, version]) => versionOf(each) === version)) {
         await setTimeout(LOOK_EVERY_MS, undefined, { signal });

@@ -1,4 +1,14 @@
-import { Composer, type CST, type Document, type ErrorCode, Lexer, LineCounter, Parser, type YAMLError } from "yaml";
+import {
+  Composer,
+  type CST,
+  type Document,
+  type ErrorCode,
+  Lexer,
+  LineCounter,
+  Parser,
+  stringify,
+  type YAMLError,
+} from "yaml";
 import type { Path } from "../kernel/problem.js";
 import { InputError, type LocatedProblem, type Location } from "./error.js";
 import { MOST_DEPTH, TOO_DEEP, YamlData } from "./yaml-data.js";
@@ -98,4 +108,10 @@ export function parseYamlDocuments(text: string, file: string, mistakes?: Locate
   const read = documents.map(({ contents }) => new YamlData(contents, at, found));
   if (!mistakes && found.length > 0) throw new InputError(found);
   return read.map((data) => ({ value: data.value, locate: (path) => at(data.offsetOf(path)) }));
+}
+
+/** A value as YAML in flow style, as `--set` takes it. */
+export function inlineYaml(value: unknown): string {
+  const options = { collectionStyle: "flow", lineWidth: 0, blockQuote: false, aliasDuplicateObjects: false } as const;
+  return stringify(value, options).trimEnd();
 }

@@ -1,5 +1,5 @@
-import { stringify } from "yaml";
 import { InputError } from "../input/error.js";
+import { inlineYaml } from "../input/yaml.js";
 import { layersOf } from "../model/call/spec.js";
 import { edgesOf } from "../model/graph.js";
 import type { LoadedScenario } from "../scenario/load.js";
@@ -34,8 +34,14 @@ function everywhere(paths: readonly string[], key: string, value: unknown): Reco
   return Object.fromEntries(paths.map((path) => [`${path}.${key}`, value]));
 }
 
-export function inlineYaml(value: unknown): string {
-  return stringify(value, { collectionStyle: "flow", lineWidth: 0 }).trim();
+/** What is wrong with the added settings is the fault of the option that was typed, since `loaded` is sound. */
+function withAdded(loaded: LoadedScenario, option: string, set: Record<string, unknown>): LoadedScenario {
+  try {
+    return loaded.with({ set });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.problems.map((problem) => (problem.line ? problem : { ...problem, file: option })));
+  }
 }
 
 function retryingLayers(loaded: LoadedScenario, option: string): { path: string; backsOff: boolean }[] {
@@ -53,8 +59,9 @@ function withJitters(loaded: LoadedScenario, kinds: readonly string[]): Contende
   const note = `Jitter needs a backoff, so in the jitter rows the calls that had none use ${inlineYaml(USUAL.backoff)}.`;
   return kinds.map((kind) => ({
     label: `jitter ${kind}`,
-    scenario: loaded.with({
-      set: { ...everywhere(bare, "retry.backoff", USUAL.backoff), ...everywhere(paths, "retry.jitter", kind) },
+    scenario: withAdded(loaded, "--jitter", {
+      ...everywhere(bare, "retry.backoff", USUAL.backoff),
+      ...everywhere(paths, "retry.jitter", kind),
     }),
     note: bare.length > 0 ? note : undefined,
   }));
@@ -74,7 +81,11 @@ function withDefences(loaded: LoadedScenario, additions: Additions): Contender[]
       note: `The ${key} is ${inlineYaml(value)}, on ${where}, in place of any it had.`,
     };
   });
-  const alone = defences.map(({ key, set, note }) => ({ label: key, scenario: loaded.with({ set }), note }));
+  const alone = defences.map(({ key, set, note }) => ({
+    label: key,
+    scenario: withAdded(loaded, `--${key}`, set),
+    note,
+  }));
   if (defences.length < 2) return alone;
   return [...alone, { label: "budget + breaker", scenario: alone[0].scenario.with({ set: defences[1].set }) }];
 }

@@ -5,7 +5,16 @@ import type { Run } from "../metrics/run.js";
 export type Outcome =
   { readonly run: Run } | { readonly refused: Problem } | { readonly workerDied: string } | { readonly bug: unknown };
 
+export const OUT_OF_MEMORY =
+  "there is not enough memory for this. Use fewer instances, seeds or --jobs, or less work in flight";
+
+/** V8 tells a failed allocation from any other RangeError only by its words. */
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof RangeError && /allocation failed|Invalid string length/.test(error.message);
+}
+
 export function outcomeOfError(error: unknown): Outcome {
+  if (isOutOfMemory(error)) return { refused: { path: [], message: OUT_OF_MEMORY } };
   return error instanceof RunRefused ? { refused: { path: error.path, message: error.message } } : { bug: error };
 }
 

@@ -1,7 +1,6 @@
-import { stringify } from "yaml";
 import { UnitError } from "../fields/units.js";
 import { collecting, InputError, type LocatedProblem, type Location } from "../input/error.js";
-import { parseYamlDocuments } from "../input/yaml.js";
+import { inlineYaml, parseYamlDocuments } from "../input/yaml.js";
 import type { Path } from "../kernel/problem.js";
 import { matchPaths, startsWith, valueAt, withValueAt } from "./paths.js";
 
@@ -52,13 +51,7 @@ function settingOf(path: string, value: unknown): Setting {
     value,
     // Only on demand, since a sweep makes thousands of these.
     get text(): string {
-      const options = {
-        collectionStyle: "flow",
-        lineWidth: 0,
-        blockQuote: false,
-        aliasDuplicateObjects: false,
-      } as const;
-      return `${path}=${stringify(value ?? null, options).trimEnd()}`;
+      return `${path}=${inlineYaml(value ?? null)}`;
     },
     locate(): Location {
       return { file: `--set ${this.text}` };

@@ -1,5 +1,5 @@
 import { InputError } from "../input/error.js";
-import { inlineYaml } from "../run/contenders.js";
+import { inlineYaml } from "../input/yaml.js";
 import type { LoadedScenario } from "../scenario/load.js";
 
 /** A value on one line, as a scenario file would have it. */

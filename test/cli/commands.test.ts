@@ -84,6 +84,8 @@ test("check searches folders, passes over other data, and never over a broken sc
 
 test.each([
   [["rum"], "Did you mean run?"],
+  [["checkout.yaml"], "retrystorm run FILE"],
+  [["compare", "payment-outage", "--jitter", "ful"], "error: --jitter: "],
   [["run"], "missing required argument"],
   [["run", "payment-outag"], 'Did you mean "payment-outage"?'],
   [["run", "payment-outage", "--seeds", "0"], "--seeds: must be at least 1"],

@@ -39,6 +39,17 @@ test("a path that cannot or must not be written is refused before a run that wou
   expect(readFileSync(join(cwd, "a.yaml"), "utf8")).toBe(FLAKY);
 });
 
+test.each([
+  ["compare", "--csv"],
+  ["check", "--html"],
+])("%s does not overwrite a file that only a variant reads", (command, option) => {
+  const variant =
+    "variants: { real: { clients.app.traffic: { kind: replay, file: t.csv } } }\nexpect: [operations > 0]";
+  const cwd = tempDir({ "a.yaml": FLAKY + variant, "t.csv": "seconds,rps\n0,5\n10,5" });
+  const result = cli([command, "a.yaml", option, "t.csv"], { cwd });
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("is an input") });
+});
+
 test("a write that runs out of room leaves the earlier file, and nothing beside it", () => {
   const cwd = tempDir({ "a.yaml": OUTAGE, "out.csv": "earlier" });
   for (const command of ["run a.yaml --csv out.csv", "init new.yaml"]) {
@@ -95,4 +106,26 @@ test("--watch runs again on each save, through a mistake and through saves by re
   await sees("stdout", "Users were down for 15 s");
   child.kill("SIGINT");
   expect(await status).toBe(130);
+});
+
+test("--watch follows a policyFrom file that was broken from the start", async () => {
+  const config = (maxAttempts) => `resilience4j.retry.instances.server.maxAttempts: ${maxAttempts}`;
+  const cwd = tempDir({
+    "a.yaml": OUTAGE.replace("retry: { attempts: 3 }", "policyFrom: app.yml"),
+    "app.yml": config("["),
+  });
+  const { sees } = start(["run", "a.yaml", "--watch"], cwd);
+  await sees("stderr", "Watching");
+  writeFileSync(join(cwd, "app.yml"), config(1));
+  await sees("stdout", "│ value │");
+  writeFileSync(join(cwd, "app.yml"), config(3));
+  await sees("stdout", "with retries");
+});
+
+test.runIf(process.platform === "linux")("a failed allocation is no bug, and no pass", () => {
+  const cwd = tempDir({ "a.yaml": `${FLAKY}limits: { inFlight: 50000000 }\nexpect: [operations > 0]` });
+  const herd = "clients.app.traffic={kind: burst, count: 50000000}";
+  const script = 'ulimit -d 400000; "$0" "$1" check a.yaml --seeds 1 --set "$2"';
+  const { status, stderr } = spawnSync("sh", ["-c", script, process.execPath, CLI, herd], { cwd, encoding: "utf8" });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("not enough memory")]);
 });

@@ -16,6 +16,7 @@ export const checkCommand: Action<GateOptions & { shard?: string }> = async (pat
     return printShard(options, session, () => checkShard(loaded, shard, runOptions));
   }
   const scenarios = checkCases(loaded, usesBaseline(options));
+  session.addInputsOf(scenarios);
   const baseline = prepareGate(options, session);
   if (baseline) {
     const planned = scenarios.map((each) => ({

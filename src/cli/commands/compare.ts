@@ -31,9 +31,10 @@ export const compareCommand: Action<Options> = async (files, { jitter, budget, b
     budget: readDefence("--budget", budget),
     breaker: readDefence("--breaker", breaker),
   });
+  const scenarios = contenders.map(({ scenario }) => scenario);
+  session.addInputsOf(scenarios);
   session.prepareOutputs();
   const result = await compare(contenders, session.runOptions);
   session.warn(result.entries.flatMap(({ warnings }) => warnings));
-  const scenarios = contenders.map(({ scenario }) => scenario);
   await session.publish({ result, scenarios, text: (terminal) => renderComparison(result, terminal) });
 };

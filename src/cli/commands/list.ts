@@ -1,7 +1,7 @@
 import { oneOf } from "../../fields/values.js";
+import { inlineYaml } from "../../input/yaml.js";
 import { labelled, safeText, sections, type Terminal, wrap } from "../../report/terminal/text.js";
 import { footnote } from "../../report/terminal/verdict.js";
-import { inlineYaml } from "../../run/contenders.js";
 import { readOption } from "../../run/options.js";
 import { stamp } from "../../run/result.js";
 import type { Action } from "../command.js";

@@ -11,6 +11,10 @@ const MOST_COLUMNS = 2_000;
 // The comma comes last, since the other files may have it as their decimal mark.
 const DELIMITERS = ["\t", ";", "|", ","];
 
+/** What stands in a row of units under the headings, such as `UTC`, `[ms]`, `req/min` or nothing. */
+const UNIT =
+  /^[[(]?(?:-?|[num]?s|sec|min|h|d|(?:second|minute|hour)s|utc|count|[rq]p[sm]|\w*\/\w+|per \w+|[ydhms]{2,4}[-/.:].*)[\])]?$/i;
+
 export interface CsvColumn extends Column {
   readonly index: number;
 }
@@ -19,6 +23,7 @@ export interface CsvColumn extends Column {
 export interface Layout {
   readonly delimiter: string;
   readonly header?: Row;
+  readonly units?: Row;
   readonly firstRow: Row;
   /** Where the rows above the table end. A row's own line is its last, if a cell holds line breaks. */
   readonly linesAbove: number;
@@ -105,21 +110,33 @@ function findTimeColumns(
   );
 }
 
+/** The headings and any units under them, among the rows above a table. A single cell there is a title. */
+function headerAmong(above: readonly Row[]): Pick<Layout, "header" | "units"> {
+  const [last, before] = above.filter(({ cells }) => cells.length > 1 && !/^sep=/i.test(cells[0])).reverse();
+  const isUnits =
+    before?.cells.slice(1).every(Boolean) &&
+    before.cells.length >= last.cells.length &&
+    last.cells.every((cell) => UNIT.test(cell));
+  return isUnits ? { header: before, units: last } : { header: last };
+}
+
+function columnAt(index: number, heading = "", unit = ""): CsvColumn {
+  const name = heading && unit ? `${heading} (${unit})` : heading || unit || `column ${index + 1}`;
+  return { index, name, aliases: [String(index + 1), heading, unit].filter(Boolean) };
+}
+
 export function findLayout(bytes: Buffer, file: string, options: ReplayOptions): Layout {
   const { delimiter, rows } = sampleRows(bytes, file);
   const data = rows.filter(looksLikeData);
   const anchors = [...columnsWhere(data, (cell) => formOfTime(cell) !== undefined), ...columnsWhere(data, isNumber)];
   const start = startOfTable(rows, anchors[0] ?? data[0].cells.findIndex(isTimeOrNumber));
   const table = rows.slice(start);
-  // A single cell above a table is its title.
-  const header = rows.slice(0, start).findLast(({ cells }) => cells.length > 1 && !/^sep=/i.test(cells[0]));
+  const { header, units } = headerAmong(rows.slice(0, start));
   const where = { file, line: (header ?? table[0]).line };
   const width = Math.max(header?.cells.length ?? 0, ...table.map(({ cells }) => cells.length));
-  const columns = Array.from({ length: width }, (_, index) => ({
-    index,
-    name: header?.cells[index] || `column ${index + 1}`,
-    aliases: [String(index + 1)],
-  }));
+  const columns = Array.from({ length: width }, (_, index) =>
+    columnAt(index, header?.cells[index], units?.cells[index]),
+  );
   const timeColumns = options.timeColumn
     ? [findColumn(columns, options.timeColumn, where)]
     : findTimeColumns(columns, table.filter(looksLikeData), header !== undefined, where);
@@ -140,6 +157,7 @@ export function findLayout(bytes: Buffer, file: string, options: ReplayOptions):
   return {
     delimiter,
     header,
+    units,
     firstRow: table[0],
     linesAbove: rows[start - 1]?.line ?? 0,
     timeColumns,

@@ -32,6 +32,10 @@ function faultOfRow({ header }: Layout, { cells }: Row, time: string, firstForm?
   return "this row has more cells than the header. Put quotes around numbers that hold a comma, or use semicolons";
 }
 
+function repeats({ cells }: Row, earlier: Row | undefined): boolean {
+  return earlier?.cells.every((cell, index) => cell === cells[index]) ?? false;
+}
+
 function requireOneDay(seconds: readonly number[], locate: (index: number) => Location): void {
   const leap = seconds.findIndex((each, i) => i > 0 && Math.abs(each - seconds[i - 1]) > DAY_SECONDS / 2);
   if (leap !== -1)
@@ -42,7 +46,7 @@ function requireOneDay(seconds: readonly number[], locate: (index: number) => Lo
 export function readCsv(text: string, file: string, options: ReplayOptions): Samples {
   const bytes = Buffer.from(text);
   const layout = findLayout(bytes, file, options);
-  const { delimiter, header, firstRow, timeColumns, valueColumns } = layout;
+  const { delimiter, firstRow, timeColumns, valueColumns } = layout;
   const form = formOf(timeCell(layout, firstRow));
   const numeric = form === "a number";
   const times = new ColumnReader(
@@ -59,7 +63,7 @@ export function readCsv(text: string, file: string, options: ReplayOptions): Sam
   forEachRow(bytes, file, delimiter, { fromLine: layout.linesAbove + 1 }, (row) => {
     const { cells, line } = row;
     // Exports that were joined end to end repeat their header.
-    if (header?.cells.every((heading, index) => heading === cells[index])) return;
+    if (repeats(row, layout.header) || repeats(row, layout.units)) return;
     const time = timeCell(layout, row);
     const full = lines.push(line) > MOST_SAMPLES || lines.length * columns.length > 5 * MOST_SAMPLES;
     const fault = full ? TOO_MANY_SAMPLES : faultOfRow(layout, row, time, form);

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from "node:path";
-import { stringify } from "yaml";
 import { formatLocation } from "../../input/error.js";
+import { inlineYaml } from "../../input/yaml.js";
 import type { Written } from "../overlay.js";
 import { CALLER_INSTANCES, CALLS_PER_SECOND, guessFault, guessService } from "./guesses.js";
 import type { ImportedConfig } from "./read.js";
@@ -12,8 +12,7 @@ const GUESS = " # GUESS";
 const POLICY_KEYS = ["timeout", "deadline", "retry", "hedge", "budget", "breaker", "bulkhead", "ejection"];
 
 function flow(value: unknown): string {
-  const options = { collectionStyle: "flow", lineWidth: 0, aliasDuplicateObjects: false, blockQuote: false } as const;
-  return stringify(value, options).trimEnd().replaceAll("[ ", "[").replaceAll(" ]", "]");
+  return inlineYaml(value).replaceAll("[ ", "[").replaceAll(" ]", "]");
 }
 
 /** Nothing that could end a comment, or steer a terminal or an editor. */

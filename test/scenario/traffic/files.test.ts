@@ -45,6 +45,10 @@ describe("CSV", () => {
     ["a title", `Checkout traffic, 2024\n2024-03-01\n\n${TABLE}`],
     ["empty rows", TABLE.replaceAll("\n", "\r\n,\r\n\r\n")],
     ["rows out of order", `time,rps\n${rows(ISO).split("\n").toReversed().join("\n")}`],
+    ["a row of units", `time,requests\nUTC,[req/min]\n${rows(ISO, [57000, 72030, 4800])}`],
+    ["a row of units that gives none", `time,rpm\n,-\n${rows(ISO, [57000, 72030, 4800])}`],
+    ["a unit for the time", `time,load\nmin,1/s\n${rows([0, 1, 2])}\n`.repeat(2)],
+    ["headings that look like units, under a title", `Checkout,\nmin,rps\n${rows([0, 1, 2])}`],
     ["two exports joined", TABLE + TABLE],
     ["thousands separators", `time,rps\n${rows(ISO, ["950", '"1,200.5"', "80"])}`],
     ["Grafana's formatted values", `"Time","api"\n${rows(ISO, ["950 req/s", "1.2005K req/s", "80 req/s"])}`],
@@ -86,6 +90,11 @@ describe("CSV", () => {
     expect(read(text, { column: ["2"] }).rates).toEqual([10, 20, 30]);
     expect(read(text, { column: ["*"] }).rates).toEqual([11, 20, 33]);
     expect(refusals(() => read(text, { column: ["501"] }))[0]).toMatch(/Did you mean "500"/);
+  });
+
+  test("a column keeps its heading over a row of units", () => {
+    const text = `time,reads,writes\ns,1/s,1/s\n${rows([0, 60], ["10,1", "20,2"])}`;
+    expect(read(text, { column: ["writes"], timeColumn: "time" }).rates).toEqual([1, 2]);
   });
 
   test("gaps hold the rate before, with a warning, or are zero", () => {
