@@ -58,7 +58,7 @@ function gridVerdict(result: GridResult): Verdict {
   const clauses = [
     always && `recovers ${always}`,
     split && `recovers only in some seeds ${split}`,
-    never && `does not recover ${never}`,
+    never && `does not recover ${never.replace("at every", "at any")}`,
   ];
   const said = clauses.filter(Boolean).join("; ");
   const missing = points.some(({ missedGoals }) => missedGoals.length > 0);

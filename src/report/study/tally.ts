@@ -1,7 +1,8 @@
 import type { Ending } from "../../metrics/run.js";
+import type { Summary } from "../../run/summary.js";
 import type { SweepResult, Tally } from "../../study/sweep/result.js";
 import { formatCount, formatMetric, UNDEFINED_VALUE } from "../format.js";
-import { formatEstimate } from "../key-metrics.js";
+import { estimateLegend, formatEstimate } from "../key-metrics.js";
 
 const LABELS: Readonly<Record<string, string>> = {
   effectiveDowntime: "user downtime",
@@ -35,26 +36,24 @@ export function formatEndings(endings: Readonly<Record<Ending, number>>): string
   return [`${formatCount(recovered)}/${formatCount(seeds)}`, ...words].join(", ");
 }
 
+/** Without intervals, which would crowd a long table. */
+function meansOf(tally: Tally): Summary {
+  return { ...tally, intervals: {}, seeds: tally.runs.map(({ seed }) => seed), runs: [] };
+}
+
 /** The mean, or where the seeds split their lowest and highest values. */
 export function formatTally(tally: Tally, name: string): string {
   const values = tally.runs.flatMap(({ metrics }) => metrics[name] ?? []).sort((a, b) => a - b);
   const [low, high] = [values[0], values.at(-1)].map((value) => formatMetric(name, value));
-  if (!isSplit(tally) || low === high) {
-    return formatEstimate({ ...tally, intervals: {}, seeds: tally.runs.map(({ seed }) => seed), runs: [] }, name);
-  }
+  if (!isSplit(tally) || low === high) return formatEstimate(meansOf(tally), name);
   const some = values.length < tally.runs.length ? ` (${values.length}/${tally.runs.length})` : "";
   return `${low} to ${tally.lowerBounds.includes(name) ? "≥" : ""}${high}${some}`;
 }
 
-/** Explains the marks that `formatTally` puts on these, and no others. */
+/** Explains the marks that `formatTally` puts on these. */
 export function tallyLegend(tallies: readonly Tally[], names: readonly string[]): string[] {
-  const cells = tallies.flatMap((tally) => names.map((name) => formatTally(tally, name))).join();
-  const marks = [
-    [" to ", "Where only some seeds recovered, the lowest and highest values stand in place of a mean."],
-    ["≥", "≥ marks what the end of the run cut short."],
-    ["(", "(k/n) counts the seeds that define a metric."],
-  ];
-  return marks.filter(([mark]) => cells.includes(mark)).map(([, sentence]) => sentence);
+  const ranges = "Where only some seeds recovered, the lowest and highest values stand in place of a mean.";
+  return [...(tallies.some(isSplit) ? [ranges] : []), ...estimateLegend(tallies.map(meansOf), names)];
 }
 
 /** Every set of values of a sweep, with its name. */

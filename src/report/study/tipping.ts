@@ -53,7 +53,7 @@ export function tippingVerdict(result: TippingResult): Verdict {
   const lasting = edge && edge.endings.stuck > 0 && edge.longestRunSeconds > result.scenario.durationSeconds;
   const tone = {
     found: today?.side === "fails" ? "bad" : "mixed",
-    "always-holds": "good",
+    "always-holds": today && today.side !== "holds" ? "mixed" : "good",
     "never-holds": "bad",
     unclear: "unknown",
   } as const;

@@ -81,7 +81,7 @@ export function frontOf<Item extends Judged>(items: readonly Item[]): Item[] {
 }
 
 /** The best at each trade-off, among those that meet the goals. */
-export function championsOf<Item extends Judged>(items: readonly Item[]): (Item | undefined)[] {
+function championsOf<Item extends Judged>(items: readonly Item[]): (Item | undefined)[] {
   const meeting = items.filter(({ merit }) => merit.shortfall === 0);
   return TRADE_OFFS.map((_, index) => rankedBy(meeting, ({ merit }) => [merit.unrecovered, merit.costs[index]])[0]);
 }

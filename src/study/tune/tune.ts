@@ -1,6 +1,7 @@
 import { count } from "../../fields/values.js";
 import { InputError } from "../../input/error.js";
 import { sum } from "../../metrics/arithmetic.js";
+import { describeMetric } from "../../metrics/catalogue.js";
 import type { Run } from "../../metrics/run.js";
 import { layersOf } from "../../model/call/spec.js";
 import { edgesOf } from "../../model/graph.js";
@@ -12,10 +13,11 @@ import type { RunnerOptions } from "../../run/runner.js";
 import { SEEDS_TO_JUDGE, type SeedOptions, seedsFor } from "../../run/seeds.js";
 import { summarise } from "../../run/summary.js";
 import type { LoadedScenario } from "../../scenario/load.js";
+import { rankedBy } from "../ranking.js";
 import { Rounds } from "../rounds.js";
 import { judgeTrial, passMark, trialMaker } from "./error-trial.js";
 import { TunedLayers } from "./layers.js";
-import { championsOf, frontOf, type Merit, meritOf, TRADE_OFFS } from "./merit.js";
+import { frontOf, type Merit, meritOf, TRADE_OFFS } from "./merit.js";
 import type { TunedPolicy, TuneResult } from "./result.js";
 import { type Candidate, type Contest, HEATS, PolicySearch } from "./search.js";
 import { NO_RETRIES, PLAIN_RETRIES, type Policy } from "./space.js";
@@ -55,7 +57,6 @@ export async function tune(loaded: LoadedScenario, options: TuneOptions = {}): P
   // The order stays that of the search, so that the fresh seeds test the pick and do not choose it.
   const confirmed = finalists.filter(({ policy }) => policy.confirmed);
   const front = frontOf(confirmed.length > 0 ? confirmed : finalists);
-  const champions = championsOf(front);
   const variantName = freeVariantName(loaded);
   return {
     ...stamp("tune"),
@@ -71,12 +72,7 @@ export async function tune(loaded: LoadedScenario, options: TuneOptions = {}): P
     runs: rounds.runs,
     errorTrial: contest.mark,
     today: today.policy,
-    front: front.map((each) => ({
-      ...each.policy,
-      bestAt: TRADE_OFFS.filter(({ metric }, i) => champions[i] === each && each.policy.metrics[metric] !== null).map(
-        ({ best }) => best,
-      ),
-    })),
+    front: front.map((each) => ({ ...each.policy, bestAt: bestAt(each, front) })),
     finding: findingOf(today, front[0]),
     variantName,
     variant: front.length > 0 ? variantYaml(loaded, variantName, front[0].policy.overrides) : null,
@@ -163,6 +159,18 @@ async function confirm(
         },
       };
     });
+}
+
+/** By the figures as reported, which are finer than the search's. Of equals, the first gets the title. */
+function bestAt(entry: Confirmed, front: readonly Confirmed[]): string[] {
+  const titles = TRADE_OFFS.filter(({ metric }) => {
+    const sign = describeMetric(metric)?.better === "higher" ? -1 : 1;
+    const judged = front.filter(
+      ({ policy }) => policy.confirmed && policy.metrics[metric] !== null && !policy.lowerBounds.includes(metric),
+    );
+    return rankedBy(judged, ({ policy }) => [sign * (policy.metrics[metric] as number)])[0] === entry;
+  });
+  return titles.map(({ best }) => best);
 }
 
 function isUnbounded(scenario: Scenario): boolean {
