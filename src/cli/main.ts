@@ -1,10 +1,8 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { RELEASE } from "../run/release.js";
-import { addExplainCommands } from "./commands/explain-commands.js";
 import { addRunCommands } from "./commands/run-commands.js";
 import { addSetupCommands } from "./commands/setup-commands.js";
-import { addStackCommands } from "./commands/stacks-commands.js";
 import { addStudyCommands } from "./commands/study-commands.js";
 import { EXIT_BAD_INPUT, EXIT_BUG, EXIT_DONE } from "./exit-codes.js";
 
@@ -37,9 +35,9 @@ retrystorm COMMAND --help gives a command's options.
 Exit codes: 0 done, 1 a check failed, 2 bad input or a limit, 3 a bug.`,
   );
 
-for (const add of [addRunCommands, addExplainCommands, addStudyCommands, addStackCommands, addSetupCommands]) {
-  add(program);
-}
+addRunCommands(program);
+addStudyCommands(program);
+addSetupCommands(program);
 
 await program.parseAsync().catch((error) => {
   const fromCommander = String(error?.code).startsWith("commander.");

@@ -13,7 +13,7 @@ function exactly({ unit, limit }: CheckedExpectation, value: number): string {
 }
 
 /** The values that the seeds gave: one, or their range. */
-export function describeRange(expectation: CheckedExpectation): string {
+function describeRange(expectation: CheckedExpectation): string {
   const { seeds } = expectation;
   const values = seeds.flatMap(({ actual }) => actual ?? []).sort((a, b) => a - b);
   if (values.length === 0) return "undefined";

@@ -2,6 +2,7 @@ import { collecting, InputError, type LocatedProblem } from "../input/error.js";
 import type { Run } from "../metrics/run.js";
 import { judgeSeeds, type SeedVerdict, type Verdict } from "../scenario/expectation.js";
 import type { LoadedScenario, LocatedExpectation } from "../scenario/load.js";
+import { KeptValues } from "./kept-values.js";
 import { replayCommand } from "./replay.js";
 import { describeScenario, type ScenarioInfo, type Stamp, stamp, warningsOf } from "./result.js";
 import { type RunnerOptions, tryJobs } from "./runner.js";
@@ -107,9 +108,11 @@ export async function runCases(cases: readonly LoadedScenario[], options: CheckO
       for (const seed of plan.seeds) if (!plan.refusal) yield { scenario: plan.scenario, seed, plan };
   }
   const total = plans.reduce((count, { seeds }) => count + seeds.length, 0);
+  const kept = new KeptValues();
   for await (const attempt of tryJobs(jobs(), total, options)) {
-    if ("run" in attempt) attempt.job.plan.runs.push(attempt.run);
-    else attempt.job.plan.refusal ??= attempt.refusal.problems[0];
+    const { scenario, plan } = attempt.job;
+    if ("refusal" in attempt) plan.refusal ??= attempt.refusal.problems[0];
+    else if (plan.runs.push(attempt.run) === 1) kept.reserve(scenario, attempt.run, plan.seeds.length);
   }
   return checkResult(plans.map(({ scenario, runs, refusal }) => judgeCase(factsOf(scenario), runs, refusal)));
 }

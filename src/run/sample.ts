@@ -2,6 +2,7 @@ import type { LocatedProblem } from "../input/error.js";
 import type { Run, Timeline } from "../metrics/run.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import { type Band, bandsOf, overallSeries, SEEDS_IN_BANDS } from "./bands.js";
+import { KeptValues } from "./kept-values.js";
 import { describeScenario, type ScenarioInfo, warningsOf } from "./result.js";
 import { type Job, type RunnerOptions, runJobs } from "./runner.js";
 import { type Summary, summarise, withoutTimeline } from "./summary.js";
@@ -28,9 +29,11 @@ export async function sampleEach(
     }
   }
   const samples: Sample[] = [];
+  const kept = new KeptValues();
   let runs: Run[] = [];
   let overall: ReturnType<typeof overallSeries>[] = [];
   for await (const { job, run } of runJobs(jobs(), scenarios.length * seeds.length, options)) {
+    if (runs.length === 0) kept.reserve(job.scenario, run, seeds.length);
     if (run.timeline && seeds.length > 1) overall.push(overallSeries(run.timeline));
     runs.push(runs.length === 0 ? run : withoutTimeline(run));
     if (runs.length < seeds.length) continue;

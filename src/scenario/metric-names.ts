@@ -1,28 +1,20 @@
-import { isMapping } from "../fields/structure.js";
 import { nearestName, suggest } from "../fields/suggest.js";
 import { UnitError } from "../fields/units.js";
 import { describeMetric, METRIC_CATALOGUE } from "../metrics/catalogue.js";
-import { CALLER_SECTIONS } from "../model/graph.js";
 import { UNIVERSAL_METRICS } from "../model/simulation.js";
-import { valueAt } from "./paths.js";
-
-function namesAt(written: unknown, path: string): string[] {
-  const value = valueAt(written, path.split("."));
-  return isMapping(value) ? Object.keys(value).map((name) => `${path}.${name}`) : [];
-}
+import { callPaths, pathsUnder } from "./paths.js";
 
 /**
  * Every metric that the things named in a scenario could have, for when it has errors and cannot be built.
  * A last NAME, such as a reason for refusal, is taken on trust from `typed`.
  */
 export function possibleMetricNames(written: unknown, typed: string): string[] {
-  const calls = CALLER_SECTIONS.flatMap((section) => namesAt(written, section))
-    .flatMap((caller) => namesAt(written, `${caller}.calls`))
-    .flatMap((call) => [call, ...namesAt(written, `${call}.via`)]);
+  const calls = callPaths(written).flatMap((call) => [call, ...pathsUnder(written, [call], "via")]);
   const lastKey = typed.includes(".") ? typed.slice(typed.lastIndexOf(".") + 1) : "NAME";
   return [...METRIC_CATALOGUE.keys()].flatMap((pattern) => {
     const [, owner = "", section, rest] = /^(CALL|(\w+)\.NAME(?=\.))?(.*)$/.exec(pattern) as RegExpExecArray;
-    const owners = owner === "" ? [""] : section ? namesAt(written, section) : calls;
+    const owners =
+      owner === "" ? [""] : (section ? pathsUnder(written, [[section]]) : calls).map((path) => path.join("."));
     const meant = owners.filter((each) => typed.startsWith(`${each}.`));
     return (meant.length > 0 ? meant : owners).map((each) => each + rest.replace("NAME", () => lastKey));
   });

@@ -8,7 +8,7 @@ const MOST_KEYS = 32;
 const INDEX = /^\d+$/;
 
 /** Dotted keys, list indexes and `*`. Throws UnitError. */
-export function parsePath(text: string): Path {
+function parsePath(text: string): Path {
   const keys = text.replace(/\[(\d+|\*)\](?=\.|$)/g, ".$1").split(".");
   if (keys.length > MOST_KEYS) throw new UnitError(`a path of ${keys.length} keys is past the limit of ${MOST_KEYS}`);
   if (keys.includes("")) throw new UnitError(`"${text}" is not a path; write it like services.db.workers`);
@@ -129,4 +129,24 @@ export function withValueAt(data: unknown, [key, ...rest]: Path, value: unknown)
   const container = opened(data, key);
   const child = withValueAt(childOf(container, key), rest, value);
   return isMapping(container) ? { ...container, [key]: child } : (container as unknown[]).toSpliced(+key, 1, child);
+}
+
+/** The paths of the keys of any mapping that is written at `keys` below each of `parents`. */
+export function pathsUnder(written: unknown, parents: readonly Path[], ...keys: Path): Path[] {
+  return parents.flatMap((parent) => {
+    const value = valueAt(written, [...parent, ...keys]);
+    return isMapping(value) ? Object.keys(value).map((name) => [...parent, ...keys, name]) : [];
+  });
+}
+
+/** Of the clients, services and queues, even in a scenario that has errors. */
+export function callerPaths(written: unknown): Path[] {
+  return pathsUnder(
+    written,
+    CALLER_SECTIONS.map((section) => [section]),
+  );
+}
+
+export function callPaths(written: unknown): Path[] {
+  return pathsUnder(written, callerPaths(written), "calls");
 }

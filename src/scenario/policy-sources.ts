@@ -1,9 +1,8 @@
 import { isMapping } from "../fields/structure.js";
 import { collecting, type LocatedProblem } from "../input/error.js";
 import type { Path, Problem } from "../kernel/problem.js";
-import { CALLER_SECTIONS } from "../model/graph.js";
 import { expandLayer } from "../stacks/layer.js";
-import { valueAt, withValueAt } from "./paths.js";
+import { callPaths, valueAt, withValueAt } from "./paths.js";
 
 export interface PolicySource {
   /** Of the call, or of its layer under `via`. */
@@ -21,25 +20,13 @@ export interface Expanded {
   readonly sources: PolicySource[];
 }
 
-function entriesOf(value: unknown): [string, unknown][] {
-  return isMapping(value) ? Object.entries(value) : [];
-}
-
-function callsOf(written: unknown): { path: Path; name: string; call: Record<string, unknown> }[] {
-  return CALLER_SECTIONS.flatMap((section) =>
-    entriesOf(valueAt(written, [section])).flatMap(([caller, spec]) =>
-      entriesOf(valueAt(spec, ["calls"])).flatMap(([name, call]) =>
-        isMapping(call) ? { path: [section, caller, "calls", name], name, call } : [],
-      ),
-    ),
-  );
-}
-
 /** Writes out every `preset` and `policyFrom`. What is wrong inside a configuration file is added to `elsewhere`. */
 export function expandPolicies(written: unknown, directory: string, elsewhere: LocatedProblem[]): Expanded {
   const all: Expanded = { value: written, problems: [], warnings: [], sources: [] };
-  for (const { path, name, call } of callsOf(written)) {
-    const service = valueAt(written, ["services", typeof call.to === "string" ? call.to : name]);
+  for (const path of callPaths(written)) {
+    const call = valueAt(written, path);
+    if (!isMapping(call)) continue;
+    const service = valueAt(written, ["services", typeof call.to === "string" ? call.to : path[3]]);
     const targetInstances = service === undefined ? undefined : (valueAt(service, ["instances"]) ?? 1);
     const one = collecting(elsewhere, () => expandLayer(call, { directory, targetInstances }));
     if (!one) continue;

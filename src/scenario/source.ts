@@ -4,8 +4,11 @@ import { InputError, type LocatedProblem } from "../input/error.js";
 import { parseYamlDocuments, type YamlDocument } from "../input/yaml.js";
 import type { Path } from "../kernel/problem.js";
 import type { Draft, Override } from "./overrides.js";
+import { callerPaths, callPaths } from "./paths.js";
 
 const MOST_VARIANTS = 1_000;
+/** `compare` and `check` hold a whole scenario for each variant. */
+const MOST_PARTS_IN_VARIANTS = 100_000;
 
 /** A scenario's text, parsed once for all its variants and overrides. */
 export interface Source extends Draft {
@@ -42,6 +45,12 @@ function readVariants({ value, locate }: YamlDocument, problems: LocatedProblem[
   const variants = entriesAt(["variants"], (value as { variants?: unknown }).variants, "a mapping from names");
   if (variants.length > MOST_VARIANTS) {
     throw InputError.at(locate(["variants"]), `${variants.length} variants are past the limit of ${MOST_VARIANTS}`);
+  }
+  const parts = callerPaths(value).length + callPaths(value).length;
+  if (variants.length * parts > MOST_PARTS_IN_VARIANTS) {
+    const size = `${variants.length} variants × ${parts} clients, services, queues and calls`;
+    const advice = "Share the variants among several files, or use sweep";
+    throw InputError.at(locate(["variants"]), `${size} are past the limit of ${MOST_PARTS_IN_VARIANTS}. ${advice}`);
   }
   return new Map(
     variants.map(([name, changes]) => [

@@ -59,7 +59,7 @@ export function isSpiky(curves: readonly (readonly (number | null)[])[], termina
 }
 
 /** At most seven characters, for an axis. */
-export function formatBrief(value: number): string {
+function formatBrief(value: number): string {
   if (value >= 1e9) return `${formatCount(value / 1e9)}G`;
   return value >= 1e6 ? `${formatCount(value / 1e6)}M` : formatCount(value);
 }

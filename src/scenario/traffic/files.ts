@@ -5,7 +5,7 @@ import { MEGABYTE, readTextFile } from "../../input/text-file.js";
 import type { Path, Problem } from "../../kernel/problem.js";
 import { producerTrafficField } from "../../model/traffic/index.js";
 import type { ReplayOptions } from "../../model/traffic/replay.js";
-import { valueAt } from "../paths.js";
+import { pathsUnder, valueAt } from "../paths.js";
 import { readCsv } from "./csv.js";
 import { readPrometheus } from "./prometheus.js";
 import { type Measured, seriesOf } from "./series.js";
@@ -34,14 +34,11 @@ export interface Replays {
 }
 
 function sourcesOf(scenario: unknown): { path: Path; source: unknown }[] {
-  return ["clients", "queues"].flatMap((section) => {
-    const owners = valueAt(scenario, [section]);
-    return Object.entries(isMapping(owners) ? owners : {}).flatMap(([name, owner]) =>
-      [valueAt(owner, ["traffic"]) ?? []]
-        .flat()
-        .map((source, index) => ({ path: [section, name, "traffic", index], source })),
-    );
-  });
+  return pathsUnder(scenario, [["clients"], ["queues"]]).flatMap((owner) =>
+    [valueAt(scenario, [...owner, "traffic"]) ?? []]
+      .flat()
+      .map((source, index) => ({ path: [...owner, "traffic", index], source })),
+  );
 }
 
 /** The traffic files beside one scenario. Each is read once, however many variants and overrides use it. */
