@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Problem } from "../kernel/problem.js";
-import { suggest } from "./suggest.js";
+import { suggest, suggestKey } from "./suggest.js";
 import { UnitError } from "./units.js";
 
 /** Reads one value of a scenario. The same object gives that value's JSON Schema. */
@@ -111,7 +111,7 @@ export function mapping<Entries extends Keys>(entries: Entries, advise?: KeyAdvi
     const unknown = Object.keys(input).filter((key) => !Object.hasOwn(entries, key));
     if (unknown.length === 0) return exact;
     const refusals = unknown.map((key) => {
-      const advice = advise?.(key, input[key]) ?? suggest(key, Object.keys(entries));
+      const advice = advise?.(key, input[key]) ?? suggestKey(key, Object.keys(entries));
       return [key, refuse(`unknown key "${key}". ${advice}`)];
     });
     return failing({ ...entries, ...Object.fromEntries(refusals) });
@@ -125,14 +125,24 @@ export function looseSpelling(word: unknown): string {
     .replace(/[\s_-]/g, "");
 }
 
+type KeysByKind = readonly (readonly [string, Keys])[];
+
+/** Offers the kinds that take all the keys that were written, or else every kind. */
+function missingTag(tag: string, input: object, keysByKind: KeysByKind): string {
+  const fitting = keysByKind.filter(([, keys]) => Object.keys(input).every((key) => Object.hasOwn(keys, key)));
+  const names = (fitting.length > 0 ? fitting : keysByKind).map(([name]) => name);
+  return `the key "${tag}" is missing. ${names.length === 1 ? `Add ${tag}: ${names[0]}` : `Choose from: ${names.join(", ")}`}.`;
+}
+
 /** A mapping whose `kind` says which keys it has. A kind that needs no keys may be written as its bare name. */
-export function kinds<Value>(keysByKind: readonly (readonly [string, Keys])[], tag = "kind"): Field<Value> {
+export function kinds<Value>(keysByKind: KeysByKind, tag = "kind"): Field<Value> {
   const names = keysByKind.map(([name]) => name);
   const forms = keysByKind.map(([name, keys]) => mapping({ [tag]: v.literal(name), ...keys }));
   const bareNames = keysByKind.filter(([, keys]) => Object.values(keys).every((key) => key.type === "optional"));
   const bare = bareNames.length > 0 ? [v.picklist(bareNames.map(([name]) => name))] : [];
   return either([...bare, ...forms], (input) => {
     const written = isMapping(input) ? input[tag] : input;
+    if (isMapping(input) && written === undefined) return refuse(missingTag(tag, input, keysByKind));
     if (typeof written !== "string") {
       return refuse(`expected a mapping with a "${tag}" of ${names.join(", ")}, but found ${describeInput(written)}`);
     }

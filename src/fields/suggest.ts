@@ -20,3 +20,28 @@ export function suggest(typed: string, known: readonly string[]): string {
   const shown = known.slice(0, 24).join(", ");
   return `Choose from: ${shown}${known.length > 24 ? ", ..." : "."}`;
 }
+
+/** What other tools call our keys. The first pattern that fits, and whose key is allowed there, wins. */
+const OTHER_NAMES: readonly (readonly [RegExp, string])[] = [
+  [/^(?:replicas|pods|hosts|nodes)$/i, "instances"],
+  [/^(?:threads|concurrency|pool_?size)$/i, "workers"],
+  [/^(?:max_?)?(?:attempts|tries)$/i, "attempts"],
+  [/^circuit_?breaker$/i, "breaker"],
+  [/^retry_?budget$/i, "budget"],
+  [/^(?:retry_?on|statuses)$/i, "on"],
+  [/^(?:service|host)$/i, "target"],
+  [/^(?:start|from)$/i, "at"],
+  [/^duration$/i, "for"],
+];
+
+/** Like `suggest`, for a key of a mapping. */
+export function suggestKey(typed: string, known: readonly string[]): string {
+  // One letter from p99, but to take a p95 for it would understate the tail.
+  if (/^p[\d.]+$/.test(typed) && known.includes("p99")) {
+    return known.includes("p90")
+      ? `Choose from: ${known.join(", ")}.`
+      : "For percentiles other than p50 and p99, use kind: percentiles.";
+  }
+  const ours = OTHER_NAMES.find(([form, key]) => form.test(typed) && known.includes(key))?.[1];
+  return suggest(ours ?? typed, known);
+}

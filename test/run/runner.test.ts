@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { InputError, InternalError, loadPlugins, parseScenario, simulate } from "../../src/index.js";
+import { check, InputError, InternalError, loadPlugins, parseScenario, simulate } from "../../src/index.js";
 import { runOnce } from "../../src/model/simulation.js";
 import { Pace } from "../../src/run/pace.js";
 import { runJobs, tryJobs } from "../../src/run/runner.js";
 import { tempDir } from "../support/cli.js";
+import { randomScenario } from "../support/random-scenario.js";
 import { FLAKY, flaky } from "../support/small-scenarios.js";
 
 async function all(attempts) {
@@ -32,6 +33,24 @@ test("any number of threads gives the engine's own results, in order", async () 
     expect(done.map(({ job }) => job.seed)).toEqual(jobs.map(({ seed }) => seed));
     expect(JSON.stringify(done.map(({ run }) => run))).toBe(JSON.stringify(expected));
   }
+});
+
+test("scenarios that mix every feature give the same bytes on a worker", async () => {
+  const jobs = Array.from({ length: 40 }, (_, seed) => ({
+    scenario: parseScenario(JSON.stringify(randomScenario(seed))),
+    seed,
+    timeline: true,
+  }));
+  const bytesOn = async (threads) =>
+    (await all(tryJobs(jobs, jobs.length, { jobs: threads }))).map(({ run, refusal }) =>
+      JSON.stringify(run ?? refusal.problems),
+    );
+  expect(await bytesOn(3)).toEqual(await bytesOn(1));
+});
+
+test.each([simulate, check])("a result that would fill the heap is refused at its first run", async (command) => {
+  const scenario = flaky({}, "expect: [operations > 0]");
+  await expect(command(scenario, { seeds: 100_000 })).rejects.toThrow("limit of 5000000 values");
 });
 
 test("an endless source is read only a bounded way ahead", async () => {

@@ -130,3 +130,21 @@ test("a run's warning is put at its line", () => {
     { file: "s.yaml", line: 16 },
   ]);
 });
+
+test.each([
+  ["services.db.replicas=3", 'Did you mean "instances"?'],
+  ["clients.app.calls.api.retry.maxAttempts=3", 'Did you mean "attempts"?'],
+  ["clients.app.calls.api.circuitBreaker=rate", 'Did you mean "breaker"?'],
+  ["faults.0={kind: outage, target: db, duration: 5s}", 'Did you mean "for"?'],
+  ["services.db.latency={mean: 5ms, sd: 1ms}", "Add kind: normal."],
+  ["services.db.latency={p50: 5ms, p99: 1s}", "Choose from: lognormal, percentiles."],
+  ["services.db.latency={kind: lognormal, p50: 5ms, p95: 1s}", "use kind: percentiles"],
+])("%s is told what to write", (setting, advice) => {
+  expect(refusals(() => parseScenario(BASE, { set: [setting] })).join()).toContain(advice);
+});
+
+test("many variants of a large scenario are refused before any is built", () => {
+  const many = (count, each) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`n${i}`, each]));
+  const text = JSON.stringify({ services: many(101, {}), variants: many(1000, {}) });
+  expect(refusals(() => parseScenario(text))).toEqual([expect.stringContaining("1000 variants × 101")]);
+});
