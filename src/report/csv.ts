@@ -1,11 +1,12 @@
 import { stringify } from "csv-stringify/sync";
 import type { Timeline } from "../metrics/run.js";
+import { safeText } from "./format.js";
 
 export type Cell = string | number | null;
 
 /** Text that a spreadsheet would take for a formula gets a leading apostrophe. Null is an empty cell. */
 export function toCsv(rows: readonly (readonly Cell[])[]): string {
-  return stringify(rows as Cell[][], { escape_formulas: true });
+  return stringify(rows as Cell[][], { escape_formulas: true, cast: { string: (text) => safeText(text).trimStart() } });
 }
 
 /** A row for each step of each timeline, and a column for each series that any of them has. */

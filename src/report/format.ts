@@ -96,12 +96,14 @@ export function formatSeeds(seeds: readonly number[]): string {
   return seeds.length === 1 ? `seed ${seeds[0]}` : `seeds ${seeds[0]} to ${seeds.at(-1)}`;
 }
 
+const STEERING_MARK = /[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Writes control and direction characters, apart from line feeds, as the escapes that JSON has for them. */
+export function spellOutControls(text: string): string {
+  return text.replace(STEERING_MARK, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** One line that a terminal cannot take for commands: control and direction characters are spelt out. */
 export function safeText(text: string): string {
-  return text
-    .replace(/[\t\n\r\u2028\u2029]+/g, " ")
-    .replace(
-      /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-      (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+  return spellOutControls(text.replace(/[\t\n\r\u2028\u2029]+/g, " "));
 }

@@ -1,5 +1,6 @@
 import { describeMetric } from "../metrics/catalogue.js";
 import type { Ending, Metrics, Run } from "../metrics/run.js";
+import { canBeNegative } from "../scenario/expectation.js";
 import { estimate, type Interval } from "./statistics.js";
 
 /** One scenario over its seeds. */
@@ -60,9 +61,8 @@ export function figuresOf(runs: readonly Pick<Run, "metrics" | "lowerBounds" | "
   };
 }
 
-/** A share stays within 0 and 1, and only an alert's lead can be negative. */
+/** A share stays within 0 and 1, and most other metrics at or above 0. */
 function possiblePart(name: string, [low, high]: Interval): Interval {
   const unit = describeMetric(name)?.unit;
-  const canBeNegative = name.startsWith("alerts.") && name.endsWith(".lead");
-  return [canBeNegative ? low : Math.max(0, low), unit === "share" || unit === "flag" ? Math.min(1, high) : high];
+  return [canBeNegative(name) ? low : Math.max(0, low), unit === "share" || unit === "flag" ? Math.min(1, high) : high];
 }

@@ -45,11 +45,17 @@ const LIMIT_READERS: Readonly<Record<MetricUnit, (text: string) => number>> = {
   flag: parseFlag,
 };
 
+/** Only an alert's lead can. */
+export function canBeNegative(metric: string): boolean {
+  return metric.startsWith("alerts.") && metric.endsWith(".lead");
+}
+
 function parseLimit(text: string, metric: string, unit: MetricUnit): number {
   // Zero is the same in every unit.
   if (text === "0") return 0;
-  const canBeNegative = metric.startsWith("alerts.") && metric.endsWith(".lead");
-  return canBeNegative && text.startsWith("-") ? -LIMIT_READERS[unit](text.slice(1)) : LIMIT_READERS[unit](text);
+  return canBeNegative(metric) && text.startsWith("-")
+    ? -LIMIT_READERS[unit](text.slice(1))
+    : LIMIT_READERS[unit](text);
 }
 
 function parseSeedShare(text: string): number {

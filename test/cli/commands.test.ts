@@ -131,3 +131,13 @@ test("a scenario's name cannot give GitHub Actions a command", () => {
   expect(stdout).toContain("error::x");
   expect(stdout).not.toMatch(/^::|##\[/m);
 });
+
+test("a name cannot steer a terminal or a spreadsheet from JSON or CSV", () => {
+  const name = "\t=1+1\u001b[2J\u009b2J\u202e";
+  const cwd = tempDir({ "a.yaml": FLAKY.replace("name: flaky", `name: ${JSON.stringify(name)}`) });
+  const { stdout } = cli(["run", "a.yaml", "--json", "--csv", "a.csv"], { cwd });
+  const csv = readFileSync(join(cwd, "a.csv"), "utf8");
+  expect(JSON.parse(stdout).scenario.name).toBe(name);
+  expect((stdout + csv).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
+  expect(csv.split("\n")[1]).toMatch(/^'=1\+1/);
+});

@@ -1,5 +1,6 @@
 import picocolors from "picocolors";
 import stringWidth from "string-width";
+import { clip } from "../clip.js";
 import { safeText } from "../format.js";
 
 export { safeText };
@@ -23,14 +24,12 @@ export function padEnd(text: string, width: number): string {
   return text + " ".repeat(Math.max(0, width - widthOf(text)));
 }
 
-/** Cuts plain text in the middle, since names that are alike often differ only at the end. */
+/** Clips plain text to a width in cells, where a character may take two. */
 export function shorten(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
-  const characters = [...text];
-  for (let kept = Math.min(characters.length, width) - 1; ; kept--) {
-    const tail = characters.slice(characters.length - Math.floor(kept / 2));
-    const short = `${characters.slice(0, Math.ceil(kept / 2)).join("")}…${tail.join("")}`;
-    if (widthOf(short) <= width || kept <= 0) return short;
+  for (let most = width; ; most--) {
+    const short = clip(text, Math.max(1, most));
+    if (widthOf(short) <= width || most <= 1) return short;
   }
 }
 
