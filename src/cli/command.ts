@@ -35,6 +35,9 @@ export interface CommandSpec {
   readonly load: () => Promise<Action<never>>;
 }
 
+/** The shared options of every command that simulates. */
+export const SIMULATION_OPTIONS = ["variant", "set", "plugin", "seed", "seeds", "jobs", "json"] as const;
+
 export const SCENARIO_ARGUMENT = ["<scenario>", "a YAML or JSON file, or the name of a bundled scenario"] as const;
 
 /** Makes an option repeatable. */

@@ -1,13 +1,16 @@
 import { isMapping } from "../fields/structure.js";
 import { InputError } from "../input/error.js";
+import { requireFewJsonValues } from "../input/json-size.js";
 import { MEGABYTE, readTextFile } from "../input/text-file.js";
 import { RESULT_FORMAT_VERSION, type Stamp } from "../run/result.js";
 
 const MOST_BYTES = 256 * MEGABYTE;
+const MOST_VALUES = 20_000_000;
 
 /** Opens a file that this release or an earlier one wrote. `madeBy` says how such a file comes about. */
 export function readStored<Kind extends string>(file: string, kind: Kind, madeBy: string): Stamp<Kind> {
   const text = readTextFile(file, MOST_BYTES);
+  requireFewJsonValues(text, file, MOST_VALUES);
   let data: unknown;
   try {
     data = JSON.parse(text);

@@ -1,15 +1,13 @@
 import type { Command } from "commander";
-import { addCommand, SCENARIO_ARGUMENT } from "../command.js";
+import { addCommand, SCENARIO_ARGUMENT, SIMULATION_OPTIONS } from "../command.js";
 import { addBaselineOptions, SHARD_OPTION } from "./study-commands.js";
-
-const SHARED = ["variant", "set", "plugin", "seed", "seeds", "jobs", "json"] as const;
 
 export function addRunCommands(program: Command): void {
   addCommand(program, {
     name: "run",
     summary: "simulate a scenario, and say what its retries did",
     argument: SCENARIO_ARGUMENT,
-    shared: SHARED,
+    shared: SIMULATION_OPTIONS,
     defaultSeeds: 1,
     examples: [
       "run payment-outage",
@@ -24,7 +22,7 @@ export function addRunCommands(program: Command): void {
     name: "compare",
     summary: "run variants, files or policies on the same seeds",
     argument: ["<scenarios...>", "one scenario, for its variants, or several"],
-    shared: SHARED,
+    shared: SIMULATION_OPTIONS,
     defaultSeeds: 10,
     examples: [
       "compare payment-outage",
@@ -43,7 +41,7 @@ export function addRunCommands(program: Command): void {
     name: "check",
     summary: "hold scenarios to their expect lines, as a CI gate",
     argument: ["<paths...>", "scenario files, folders of them, or bundled names"],
-    shared: SHARED,
+    shared: SIMULATION_OPTIONS,
     defaultSeeds: 10,
     examples: ["check checkout.yaml", "check scenarios/ --seeds 50", "check scenarios/ --baseline baseline.json"],
     load: async () => (await import("./check.js")).checkCommand,

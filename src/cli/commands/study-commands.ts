@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { addCommand, collect, SCENARIO_ARGUMENT } from "../command.js";
+import { addCommand, collect, SCENARIO_ARGUMENT, SIMULATION_OPTIONS } from "../command.js";
 
-const SHARED = ["variant", "set", "plugin", "seed", "seeds", "jobs", "json"] as const;
 const RATE = "clients.app.traffic.0.rate";
 
 export const SHARD_OPTION = ["--shard <k/n>", "run one part of n, and print it as JSON for merge"] as const;
@@ -19,7 +18,7 @@ export function addStudyCommands(program: Command): void {
     name: "sweep",
     summary: "run every combination of some values, or rank the guessed inputs",
     argument: SCENARIO_ARGUMENT,
-    shared: SHARED,
+    shared: SIMULATION_OPTIONS,
     defaultSeeds: 5,
     examples: [
       `sweep checkout.yaml --vary ${RATE}=100/s..1000/s:100/s`,
@@ -45,7 +44,7 @@ export function addStudyCommands(program: Command): void {
     name: "tipping",
     summary: "find the value at which the system stops recovering",
     argument: SCENARIO_ARGUMENT,
-    shared: SHARED,
+    shared: SIMULATION_OPTIONS,
     defaultSeeds: 20,
     examples: [
       `tipping checkout.yaml --vary ${RATE} --from 100/s --to 2000/s`,
@@ -64,7 +63,7 @@ export function addStudyCommands(program: Command): void {
     name: "tune",
     summary: "search for a better retry policy, and print it as a variant",
     argument: SCENARIO_ARGUMENT,
-    shared: SHARED,
+    shared: SIMULATION_OPTIONS,
     defaultSeeds: 10,
     examples: [
       "tune payment-outage",

@@ -7,7 +7,6 @@ import { type Column, chooseColumns, findColumn, quoted } from "./samples.js";
 import { isTimeHeading, unitOfEpoch } from "./time-units.js";
 
 const SAMPLE_ROWS = 200;
-const MOST_COLUMNS = 2_000;
 // The comma comes last, since the other files may have it as their decimal mark.
 const DELIMITERS = ["\t", ";", "|", ","];
 
@@ -45,12 +44,7 @@ function sampleRows(bytes: Buffer, file: string): { delimiter: string; rows: Row
   const problems: LocatedProblem[] = [];
   const tried = (declared ? [declared] : DELIMITERS).map((delimiter) => {
     const rows: Row[] = [];
-    collecting(problems, () =>
-      forEachRow(bytes, file, delimiter, { mostRows: SAMPLE_ROWS }, (row) => {
-        if (row.cells.length <= MOST_COLUMNS) rows.push(row);
-        else throw InputError.at({ file, line: row.line }, `this row is past the limit of ${MOST_COLUMNS} columns`);
-      }),
-    );
+    collecting(problems, () => forEachRow(bytes, file, delimiter, { mostRows: SAMPLE_ROWS }, (row) => rows.push(row)));
     return { delimiter, rows, score: rows.filter(looksLikeData).length };
   });
   const best = tried.reduce((a, b) => (b.score > a.score ? b : a));

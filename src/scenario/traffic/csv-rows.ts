@@ -3,6 +3,7 @@ import type * as CsvParse from "csv-parse/sync";
 import { InputError } from "../../input/error.js";
 
 const LONGEST_ROW_BYTES = 2 ** 20;
+const MOST_COLUMNS = 2_000;
 
 export interface Row {
   readonly cells: readonly string[];
@@ -31,10 +32,15 @@ export function forEachRow(
       to: range.mostRows,
       record_delimiter: ["\r\n", "\n", "\r"],
       max_record_size: LONGEST_ROW_BYTES,
+      // Empty cells add nothing to that size, so without this a row of commas could fill the heap.
+      ignore_last_delimiters: MOST_COLUMNS + 1,
       relax_column_count: true,
       relax_quotes: true,
       skip_empty_lines: true,
       on_record(record: string[], { lines }): null {
+        if (record.length > MOST_COLUMNS) {
+          throw InputError.at({ file, line: lines }, `this row is past the limit of ${MOST_COLUMNS} columns`);
+        }
         // Quotes are left over where a space came between them and the delimiter.
         const cells = record.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
         if (cells.some(Boolean)) visit({ cells, line: lines });

@@ -1,5 +1,6 @@
 import { isMapping } from "../../fields/structure.js";
 import { InputError } from "../../input/error.js";
+import { requireFewJsonValues } from "../../input/json-size.js";
 import { MEGABYTE } from "../../input/text-file.js";
 import type { ReplayOptions } from "../../model/traffic/replay.js";
 import {
@@ -15,6 +16,7 @@ import { secondsOfNumbers, unitOfEpoch } from "./time-units.js";
 
 /** Lower than for CSV, since JSON is held in memory whole. */
 const MOST_JSON_BYTES = 48 * MEGABYTE;
+const MOST_JSON_VALUES = 10_000_000;
 const EXPECTED = "expected the answer of a Prometheus range query, /api/v1/query_range";
 
 interface Series extends Column {
@@ -29,6 +31,7 @@ function parseJson(text: string, file: string): unknown {
       `this JSON is larger than the limit of ${MOST_JSON_BYTES / MEGABYTE} MB. Query a wider step`,
     );
   }
+  requireFewJsonValues(text, file, MOST_JSON_VALUES);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -153,6 +153,11 @@ describe("CSV", () => {
     ["t,rps\n20240301100000,1\n20240301100100,2", /does not show its unit/],
   ])("refusal %#", (text, message) => expect(refusals(() => read(text))).toEqual([expect.stringMatching(message)]));
 
+  test("a row of empty cells is held to the limits too", () => {
+    expect(refusals(() => read(TABLE + ",".repeat(2000)))[0]).toMatch(/^t:5: .*limit of 2000 columns/);
+    expect(refusals(() => read(TABLE + ",".repeat(2 ** 21)))[0]).toMatch(/^t:5: .*Max Record Size/);
+  });
+
   test("the rows past those that show the layout are read too", () => {
     const text = `A title\ntime,rps\n${Array.from({ length: 5000 }, (_, i) => `${EPOCH[0] + i},${i}`).join("\r\n")}`;
     expect(read(text).rates).toEqual([...Array(5000).keys()]);
@@ -167,6 +172,10 @@ describe("Prometheus", () => {
   test("a range query's answer, or promtool's", () => {
     expect(read(answer(series({}, MINUTES.rates)), { per: 1e6 })).toEqual(MINUTES);
     expect(read(JSON.stringify([series({ __name__: "job:requests:rate5m" }, MINUTES.rates)]))).toEqual(MINUTES);
+  });
+
+  test("JSON that is small on disk and huge in memory is refused unparsed", () => {
+    expect(refusals(() => read(`[${"{},".repeat(5e6)}{}]`))[0]).toMatch(/limit of 10000000 values/);
   });
 
   test("series are chosen by label, and added up", () => {
