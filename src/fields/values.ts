@@ -92,6 +92,11 @@ export function orUnlimited(field: Field<number>): Field<number> {
   return orWord(field, "unlimited", Infinity);
 }
 
+/** `all` reads as undefined, like a key that is left out. */
+export function orAll(field: Field<number>): Field<number | undefined> {
+  return orWord(field, "all", undefined);
+}
+
 /** `none` reads as Infinity: a time limit that is never reached. */
 export function orNever(field: Field<Micros>): Field<Micros> {
   return orWord(field, "none", Infinity);

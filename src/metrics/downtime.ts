@@ -1,3 +1,4 @@
+import { beyondChance } from "./chance.js";
 import type { Span } from "./run.js";
 
 /** The operations that started in one second of the run. */
@@ -9,6 +10,10 @@ export interface Second {
   good: number;
   /** Still under way, and still able to be good, when the run stopped. */
   undecided: number;
+  /** Those of the undecided that have already taken far longer than a success does. */
+  stalled: number;
+  /** If most users of closed loops were waiting in vain as it ended, how many; else 0. They could start nothing. */
+  blocked: number;
   /** Whether steady traffic was running, so that a gap between arrivals is not quiet time. */
   streaming: boolean;
   /** Whether any user was waiting, or due to resubmit, as it ended. */
@@ -35,6 +40,8 @@ export interface Verdict {
 
 const WINDOW_OPERATIONS = 20;
 const LEAST_GOOD_SECONDS = 3;
+/** Up to this share of healthy operations may look stalled. */
+const STALLED_BY_CHANCE = 0.02;
 const MOST_SPANS = 1000;
 
 /** Turns the seconds of a run, in order, into effective downtime and a verdict on recovery. See docs/metrics.md. */
@@ -42,13 +49,15 @@ export class DowntimeJudge {
   /** When downtime beyond chance was first established; Infinity until then. */
   firstDownBy = Infinity;
   private readonly target: number;
-  private readonly faultStarts: readonly number[];
+  private readonly hasNewCause: (from: number, until: number) => boolean;
   private now = 0;
   private downSeconds = 0;
   /** The last time at which traffic was flowing or anyone was waiting. */
   private activeUntil = 0;
   private judgedAny = false;
   private wasDown = false;
+  /** The run ends with operations piling up that have not yet had the time to count as bad. */
+  private endsStalled = false;
   private window = emptyWindow(0);
   /** Down windows in a row. */
   private stretch: Stretch | undefined;
@@ -56,12 +65,13 @@ export class DowntimeJudge {
   /** Since the end of the last stretch beyond chance. */
   private since = { started: 0, good: 0 };
   private lastDownUntil: number | null = null;
-  /** The longest good gap that ended in a relapse with no new fault to explain it. */
+  private successWhileDown = 0;
+  /** The longest good gap that ended in a relapse with nothing new to explain it. */
   private longestFalseDawn = 0;
 
-  constructor(successTarget: number, faultStartsInSeconds: readonly number[]) {
+  constructor(successTarget: number, hasNewCause: (from: number, until: number) => boolean) {
     this.target = successTarget;
-    this.faultStarts = faultStartsInSeconds;
+    this.hasNewCause = hasNewCause;
   }
 
   add(second: Second): void {
@@ -69,6 +79,11 @@ export class DowntimeJudge {
     this.now += second.length;
     const active = second.started > 0 || second.streaming || second.waiting;
     if (active) this.activeUntil = this.now;
+    if (second.started === 0 && second.blocked > 0) {
+      this.judgedAny = this.wasDown = true;
+      this.markDown(this.now - second.length, this.now, second.length).started += second.blocked;
+      return;
+    }
     if (second.started === 0 && window.started === 0) {
       // Quiet time after a down window is down for as long as its users wait.
       if (this.wasDown && second.waiting) this.markDown(this.now - second.length, this.now, second.length);
@@ -83,6 +98,7 @@ export class DowntimeJudge {
     window.started += second.started;
     window.good += second.good;
     window.undecided += second.undecided;
+    window.stalled += second.stalled;
     if (window.started >= WINDOW_OPERATIONS) this.closeWindow(this.isDown(window.started));
   }
 
@@ -100,7 +116,8 @@ export class DowntimeJudge {
     const silentSince = this.since.started === 0;
     if (!this.judgedAny) return { downSeconds: null, recovered: null, lastDownUntil, silentSince, spans };
     const goodFor = lastDownUntil === null ? Infinity : this.now - lastDownUntil;
-    const held = goodFor >= leastGoodSeconds && goodFor > this.longestFalseDawn;
+    const plainlyBetter = beyondChance(this.since.good, this.since.started, this.successWhileDown);
+    const held = (goodFor >= leastGoodSeconds || plainlyBetter) && goodFor > this.longestFalseDawn && !this.endsStalled;
 
     const recovered = held && !this.fallsShort(this.since.good, this.since.started);
     return { downSeconds, recovered, lastDownUntil, silentSince, spans };
@@ -124,7 +141,9 @@ export class DowntimeJudge {
   }
 
   private closeWindow(down: boolean): void {
-    const { from, until, seconds, started, good, undecided } = this.window;
+    const { from, until, seconds, started, good, undecided, stalled } = this.window;
+    if (!this.fallsShort(good, started)) this.endsStalled = false;
+    else if (beyondChance(stalled, started, Math.max(1 - this.target, STALLED_BY_CHANCE))) this.endsStalled = true;
     this.judgedAny ||= started > undecided;
     this.wasDown = down;
     this.window = emptyWindow(this.now);
@@ -135,7 +154,7 @@ export class DowntimeJudge {
     const stretch = this.markDown(from, until, seconds);
     stretch.started += started - undecided;
     stretch.good += good;
-    if (this.beyondChance(stretch)) this.firstDownBy = Math.min(this.firstDownBy, until);
+    if (this.isClearlyDown(stretch)) this.firstDownBy = Math.min(this.firstDownBy, until);
   }
 
   private markDown(from: number, until: number, seconds: number): Stretch {
@@ -148,19 +167,20 @@ export class DowntimeJudge {
     return this.stretch;
   }
 
-  /** Twenty operations fall short now and then at a healthy error rate: three standard deviations rule that out. */
-  private beyondChance({ started, good }: Stretch): boolean {
-    return this.target * started - good > 3 * Math.sqrt(started * this.target * (1 - this.target));
+  /** Twenty operations fall short now and then at a healthy error rate. */
+  private isClearlyDown({ started, good }: Stretch): boolean {
+    return beyondChance(started - good, started, 1 - this.target);
   }
 
   private closeStretch(): void {
     const { stretch, lastDownUntil } = this;
     this.stretch = undefined;
-    if (!stretch || !this.beyondChance(stretch)) return;
+    if (!stretch || !this.isClearlyDown(stretch)) return;
     if (lastDownUntil !== null) {
-      const newFault = this.faultStarts.some((at) => at >= lastDownUntil && at < stretch.until);
-      this.longestFalseDawn = newFault ? 0 : Math.max(this.longestFalseDawn, stretch.from - lastDownUntil);
+      const explained = this.hasNewCause(lastDownUntil, stretch.until);
+      this.longestFalseDawn = explained ? 0 : Math.max(this.longestFalseDawn, stretch.from - lastDownUntil);
     }
+    this.successWhileDown = stretch.good / stretch.started;
     this.endDowntime(stretch.until);
   }
 
@@ -170,6 +190,6 @@ export class DowntimeJudge {
   }
 }
 
-function emptyWindow(from: number): Stretch & { seconds: number; undecided: number } {
-  return { from, until: from, seconds: 0, started: 0, good: 0, undecided: 0 };
+function emptyWindow(from: number): Stretch & { seconds: number; undecided: number; stalled: number } {
+  return { from, until: from, seconds: 0, started: 0, good: 0, undecided: 0, stalled: 0 };
 }

@@ -7,6 +7,7 @@ import { buildWorld } from "./build.js";
 import { Relay } from "./call/relay.js";
 import { Users } from "./client/users.js";
 import type { Findings, World } from "./engine/world.js";
+import { doubtfulSettings } from "./observe/doubts.js";
 import { Incident } from "./observe/incident.js";
 import { Trend } from "./observe/trend.js";
 import type { Scenario } from "./scenario.js";
@@ -63,14 +64,16 @@ export class Simulation {
   finish(): Run {
     const { world, trend } = this;
     const metrics: Metrics = Object.fromEntries(UNIVERSAL_METRICS.map((name) => [name, null]));
-    const findings: Findings = { metrics, lowerBounds: [], warnings: [] };
+    const findings: Findings = { metrics, lowerBounds: [], warnings: doubtfulSettings(world.scenario) };
     const verdict = world.part(Users).finish(metrics);
     for (const report of world.reporters) report(findings);
     this.incident.report(metrics);
     this.addTotals(metrics);
 
-    // Silence after downtime is no recovery while something is still broken.
-    const recovered = verdict.recovered && !(verdict.silentSince && trend.troubled);
+    // Silence after downtime is a recovery only if nothing is broken, and a fault has ended or something has succeeded.
+    const succeededSince = (metrics.lastSuccessAt ?? -1) >= (verdict.spans.at(-1)?.from ?? 0);
+    const mended = !trend.troubled && (world.scenario.faults.length > 0 || succeededSince);
+    const recovered = verdict.recovered && (!verdict.silentSince || mended);
     metrics.recovered = recovered === null ? null : Number(recovered);
     metrics.recoveredAt = recovered ? verdict.lastDownUntil : null;
     if (recovered === false) findings.lowerBounds.push("effectiveDowntime");

@@ -1,5 +1,14 @@
 import { statusList, TRANSIENT_FAILURES } from "../fields/status.js";
-import { defaulted, type Field, type KeyAdvice, mapping, optional, ruled } from "../fields/structure.js";
+import {
+  defaulted,
+  either,
+  type Field,
+  type KeyAdvice,
+  looseSpelling,
+  mapping,
+  optional,
+  rewritten,
+} from "../fields/structure.js";
 import { count, flag, oneOf, orNone, orUnlimited } from "../fields/values.js";
 import { type Path, type Problem, RunRefused } from "../kernel/problem.js";
 import type { Random } from "../kernel/random.js";
@@ -42,10 +51,15 @@ export function waitKeys(strategies: Strategies): {
   };
 }
 
-export function jitterWithoutBackoff({ backoff, jitter }: WaitSpec): Problem[] {
-  if (backoff || jitter.kind === "none" || jitter.kind === "additive") return [];
-  const message = `${jitter.kind} jitter spreads the backoff, and there is none. Add backoff: {kind: exponential, base: 100ms}`;
-  return [{ path: ["jitter"], message }];
+/** Keys that change nothing, which their author is unlikely to have meant. */
+export function* waitDoubts({ backoff, jitter }: WaitSpec): Iterable<Problem> {
+  if (!backoff && jitter.kind !== "none" && jitter.kind !== "additive") {
+    const message = `${jitter.kind} jitter spreads the backoff, and there is none. Add backoff: {kind: exponential, base: 100ms}`;
+    yield { path: ["jitter"], message };
+  }
+  if (backoff?.factor !== undefined && (backoff.kind === "fixed" || backoff.kind === "linear")) {
+    yield { path: ["backoff", "factor"], message: `a ${backoff.kind} backoff does not use factor` };
+  }
 }
 
 export function retryField(strategies: Strategies): Field<RetrySpec> {
@@ -66,7 +80,11 @@ export function retryField(strategies: Strategies): Field<RetrySpec> {
       "With never, a call that can reach a side effect without an idempotency key is not retried.",
     ),
   };
-  return ruled(mapping(keys, adviseOnRetries), jitterWithoutBackoff);
+  const policy = mapping(keys, adviseOnRetries);
+  const once = rewritten(() => ({}), policy);
+  return either([policy, oneOf(["none"])], (input) =>
+    typeof input === "string" && looseSpelling(input) === "none" ? once : policy,
+  );
 }
 
 export function newRetry(): Retry {

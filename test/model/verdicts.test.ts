@@ -53,6 +53,52 @@ describe("effective downtime", () => {
     expect(hopMetrics(parts)).toMatchObject({ effectiveDowntime: 6, recovered: 1, recoveredAt: 6 });
   });
 
+  test.each(["at: 96s}", "at: 20s}, slo: {latency: 90s}"])(
+    "a run that ends with everyone hanging has not recovered: %s",
+    (rest) => {
+      const result = run(hop({ traffic: EVEN, top: `faults: {kind: blackhole, target: db, ${rest}` }));
+      expect([result.ending, result.lowerBounds]).toEqual(["fault-active", ["effectiveDowntime"]]);
+    },
+  );
+
+  test.each([
+    ["99.9%", "0.01%"],
+    ["99%", "0.5%"],
+  ])("an SLO of %s is not failed by the odd error at %s", (success, errorRate) => {
+    const parts = { duration: "10m", traffic: "kind: poisson, rate: 100/s", service: `errorRate: ${errorRate}` };
+    for (let seed = 1; seed <= 10; seed++) {
+      const { ending, warnings } = run(
+        hop({ ...parts, top: `slo: {success: ${success}}, ${outage("at: 1m, for: 30s")}` }),
+        { seed },
+      );
+      expect([ending, warnings]).toEqual(["recovered", []]);
+    }
+  });
+
+  test.each(["20s", "20.005s", "20.5s"])(
+    "a closed loop whose users all hang from %s for 30 s is down, though it starts nothing",
+    (at) => {
+      const top = `faults: {kind: blackhole, target: db, at: ${at}, for: 30s}`;
+      const metrics = hopMetrics({
+        traffic: "kind: closed, users: 5",
+        call: "timeout: 1s, retry: {attempts: unlimited}",
+        top,
+      });
+      expectWithin(metrics.effectiveDowntime, 30, 0.04);
+      expect(metrics.recovered).toBe(1);
+    },
+  );
+
+  test("a second burst is no relapse, and two perfect seconds after an outage are a recovery", () => {
+    const traffic = [EVEN, "kind: burst, count: 9000, at: 10s", "kind: burst, count: 9000, at: 70s"];
+    expect(hopMetrics({ traffic, service: "workers: 10" }).recovered).toBe(1);
+    expect(hopMetrics({ traffic: EVEN, top: outage("at: 10s, for: 88s") }).recovered).toBe(1);
+  });
+
+  test("a service that never answered has not recovered", () => {
+    expect(hopMetrics({ traffic: "kind: burst, count: 100", service: "errorRate: 100%" }).recovered).toBe(0);
+  });
+
   test("silence is no recovery while the service is still down", () => {
     expect(hopMetrics({ traffic: "kind: burst, count: 100", top: outage("for: none") }).recovered).toBe(0);
   });
@@ -128,6 +174,11 @@ describe("load", () => {
     expect([result.incident, result.metrics.incidentAmplification]).toEqual([{ from: 20, until: 27 }, 2]);
   });
 
+  test("uneven routing is no amplification", () => {
+    const metrics = hopMetrics({ duration: "10s", traffic: EVEN, call: "route: random", service: "instances: 100" });
+    expect(metrics["services.db.worstInstanceAmplification"]).toBe(1);
+  });
+
   test("a day's series is short and keeps its one-second peak", () => {
     const traffic = ["kind: even, rate: 1/min", "kind: burst, count: 5000, at: 40001s"];
     const { series } = run(hop({ duration: "1d", traffic }), { timeline: true }).timeline;
@@ -146,6 +197,8 @@ describe("warnings", () => {
   test.each([
     [{ top: outage("at: 1h, for: 1s") }, "starts after the run has ended"],
     [{ top: outage("at: 1s") }, "ends as it starts"],
+    [{ call: "retry: {attempts: 2, jitter: full}" }, "full jitter spreads the backoff, and there is none"],
+    [{ call: "retry: {backoff: {kind: linear, base: 1s, factor: 2}}" }, "does not use factor"],
     [{ traffic: "kind: burst, count: 5", top: outage("at: 1s, for: 1s") }, "nothing called db"],
     [{ service: "errorRate: 50%", top: outage("at: 20s, for: 1s") }, "unhealthy before any fault"],
     [{ service: "workers: 1, latency: 11ms", top: outage("at: 5s, for: 1s") }, "110% of its workers"],
@@ -160,14 +213,21 @@ describe("warnings", () => {
   });
 });
 
+test.each([
+  [{ top: outage("for: 1s, instances: all") }, 100],
+  [{ top: outage("for: 1s, instances: 0") }, 0],
+  [{ top: outage("for: 1s"), call: "retry: none" }, 100],
+  [{ top: outage("for: 1s"), call: "retry: {attempts: 9}, budget: {kind: tokens, size: 0}" }, 100],
+  [{ top: outage("for: 1s"), service: "recovery: {duration: 0s}" }, 100],
+  [{ top: outage("for: 1s"), service: "recovery: {duration: 1s, tolerance: unlimited, setback: 1s}" }, 200],
+])("the far end of a sweep, %j, fails %i attempts", (parts, failed) => {
+  expect(hopMetrics({ traffic: EVEN, ...parts })).toMatchObject({ failed, attempts: 10000 });
+});
+
 describe("contradictions and limits", () => {
   test.each([
     [{ call: "join: quorum" }, "calls.db.join: join needs route: all"],
     [{ call: "route: all, join: {kind: quorum, need: 2}" }, "join.need: db has only 1"],
-    [
-      { call: "retry: {attempts: 2, jitter: full}" },
-      "retry.jitter: full jitter spreads the backoff, and there is none",
-    ],
     [{ call: "retry: {retries: 3}" }, "Write attempts: 4"],
     [{ call: "retry: {attempts: 2}, hedge: {after: 1s}" }, "either hedges or retries"],
     [{ call: "retry: {backoff: {kind: linear, base: 2s, cap: 1s}}" }, "backoff.cap: cap is below base"],

@@ -9,7 +9,7 @@ import { DEGRADED, type Outcome } from "../engine/outcome.js";
 import { OPERATING, type RequestId } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 import type { Client } from "./client.js";
-import { streamingTest } from "./streaming.js";
+import { Script } from "./script.js";
 
 type Counter = "operations" | "succeeded" | "failed" | "degraded" | "resubmitted" | "usersWithErrors" | "dueToResubmit";
 
@@ -33,32 +33,36 @@ export class Users {
   private lastSuccessAtUs = Number.NaN;
   /** The seconds whose operations can still turn out good, in a ring. */
   private readonly goodBySecond: Float64Array;
-  private readonly seconds: Second[] = [];
+  private readonly seconds: (Second & { closedLoopUsers: number; unfinishedOrGood: number })[] = [];
+  /** Operations of the seconds judged so far that were good, or may yet be. */
+  private hopeful = 0;
   private secondsEnded = 0;
   private secondsJudged = 0;
 
   constructor(world: World) {
-    const { slo, duration, faults } = world.scenario;
+    const { slo, duration } = world.scenario;
+    const script = new Script(world.scenario);
     this.world = world;
     this.roots = world.requests.attach({ user: new Int32Array(0), resubmissions: new Int32Array(0) });
     this.sloLatencyUs = slo.latency;
     this.acceptedMarks = slo.acceptDegraded ? DEGRADED : 0;
-    this.judge = new DowntimeJudge(
-      slo.success,
-      faults.map(({ at }) => at / SECOND),
-    );
+    this.judge = new DowntimeJudge(slo.success, (from, until) => script.hasNewCause(from, until));
     const openSeconds = Math.ceil(Math.min(slo.latency, duration) / SECOND) + 2;
     this.goodBySecond = new Float64Array(2 ** Math.ceil(Math.log2(openSeconds)));
 
     const newOperations = growthOf(() => this.total("operations"));
-    const isStreaming = streamingTest(world.scenario);
+
     world.secondEnded.push((lengthUs) => {
       this.seconds[this.secondsEnded++ & (this.goodBySecond.length - 1)] = {
         length: lengthUs / SECOND,
         started: newOperations(),
         good: 0,
         undecided: 0,
-        streaming: isStreaming(world.queue.nowUs - lengthUs),
+        stalled: 0,
+        blocked: 0,
+        streaming: script.isStreaming(world.queue.nowUs - lengthUs),
+        closedLoopUsers: script.closedLoopUsers(world.queue.nowUs - lengthUs),
+        unfinishedOrGood: this.unfinished() + this.endedGood,
         waiting: this.unfinished() + this.total("dueToResubmit") > 0,
       };
       this.judgeSeconds(Math.floor((world.queue.nowUs - slo.latency) / SECOND));
@@ -90,9 +94,9 @@ export class Users {
 
   /** Call once, when the run has stopped. */
   finish(metrics: Metrics): Verdict {
+    this.stepLatency.moveInto(this.latency);
     const young = this.countYoungOperations();
     this.judgeSeconds(this.secondsEnded);
-    this.stepLatency.moveInto(this.latency);
     const verdict = this.judge.finish();
     const { latency } = this;
     Object.assign(metrics, {
@@ -126,9 +130,13 @@ export class Users {
   private judgeSeconds(before: number): void {
     for (; this.secondsJudged < before; this.secondsJudged++) {
       const place = this.secondsJudged & (this.goodBySecond.length - 1);
-      this.seconds[place].good = this.goodBySecond[place];
+      const second = this.seconds[place];
+      second.good = this.goodBySecond[place];
       this.goodBySecond[place] = 0;
-      this.judge.add(this.seconds[place]);
+      this.hopeful += second.good + second.undecided;
+      const waitingInVain = second.unfinishedOrGood - this.hopeful;
+      if (second.closedLoopUsers > 0 && waitingInVain * 2 > second.closedLoopUsers) second.blocked = waitingInVain;
+      this.judge.add(second);
     }
   }
 
@@ -136,10 +144,13 @@ export class Users {
   private countYoungOperations(): number[] {
     const { requests, queue } = this.world;
     const young = this.clients.map(() => 0);
+    const stalledAfterUs = 2 * (this.latency.quantileUs(0.99) ?? Infinity);
     for (let row = 0; row < requests.highWater; row++) {
       if (requests.phase[row] !== OPERATING || queue.nowUs - requests.startedAtUs[row] >= this.sloLatencyUs) continue;
       young[requests.origin[row]]++;
-      this.seconds[(requests.startedAtUs[row] / SECOND) & (this.goodBySecond.length - 1)].undecided++;
+      const second = this.seconds[(requests.startedAtUs[row] / SECOND) & (this.goodBySecond.length - 1)];
+      second.undecided++;
+      if (queue.nowUs - requests.startedAtUs[row] > stalledAfterUs) second.stalled++;
     }
     return young;
   }

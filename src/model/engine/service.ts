@@ -45,6 +45,8 @@ export class Service extends PartOwner implements Target {
   readonly waiting: RowLists;
 
   readonly attemptsByInstance: Float64Array;
+  /** Those of them that would not have been sent if nothing had failed. */
+  readonly extraByInstance: Float64Array;
   attempts = 0;
   repeats = 0;
   served = 0;
@@ -115,6 +117,7 @@ export class Service extends PartOwner implements Target {
     this.busy = new Int32Array(instanceSlots);
     this.waiting = new RowLists(world.requests, instanceSlots);
     this.attemptsByInstance = new Float64Array(instanceSlots);
+    this.extraByInstance = new Float64Array(instanceSlots);
     this.latency = world.sampler(spec.latency, [...this.path, "latency"]);
     this.queueLimit = Math.min(spec.queue.limit, UNLIMITED) | 0;
     this.nextInLine = spec.queue.order === "fifo" ? this.waiting.first : this.waiting.last;
@@ -124,8 +127,10 @@ export class Service extends PartOwner implements Target {
 
   expect(instance: number, flags: number): void {
     this.attempts++;
-    this.repeats += flags & REPEAT;
     this.attemptsByInstance[instance]++;
+    if (flags === 0) return;
+    this.repeats += flags & REPEAT;
+    this.extraByInstance[instance]++;
   }
 
   receive(request: RequestId): void {

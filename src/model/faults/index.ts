@@ -1,5 +1,5 @@
 import { defaulted, type Field, optional, required } from "../../fields/structure.js";
-import { count, duration, text } from "../../fields/values.js";
+import { count, duration, orAll, text } from "../../fields/values.js";
 import { choiceField } from "../../policy/strategy.js";
 import { blackhole } from "./blackhole.js";
 import { capacityLoss } from "./capacity-loss.js";
@@ -24,6 +24,6 @@ export const FAULTS: readonly FaultStrategy[] = [
 
 export const faultField: Field<FaultSpec> = choiceField(FAULTS, {
   target: required(text, "The service that it strikes."),
-  instances: optional(count(1), "Strikes only the first this many instances; all if left out."),
+  instances: optional(orAll(count()), "Strikes only the first this many instances; all if left out."),
   at: defaulted(duration, "0s", "When it starts."),
 });

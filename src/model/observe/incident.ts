@@ -1,5 +1,6 @@
 import { SECOND } from "../../kernel/time.js";
 import { highest } from "../../metrics/arithmetic.js";
+import { beyondChance } from "../../metrics/chance.js";
 import type { Metrics, Span } from "../../metrics/run.js";
 import { growthOf } from "../../metrics/series.js";
 import { Users } from "../client/users.js";
@@ -34,13 +35,13 @@ export class Incident {
       const untilUs = world.queue.nowUs;
       const fromUs = untilUs - lengthUs;
       const bad = newBad();
-      const allowed = (bad + newGood()) * (1 - slo.success);
+      const ended = bad + newGood();
       const badFromUs = users.earliestBadStartUs;
       users.earliestBadStartUs = Infinity;
       const broken =
         world.recoveryDeficits.some((deficit) => deficit() > 0) ||
         faults.some((fault) => fault.at < untilUs && (endOf(fault) > fromUs || fault.at >= fromUs));
-      if (broken || bad > allowed + 3 * Math.sqrt(allowed * slo.success) + 1e-9) {
+      if (broken || beyondChance(bad, ended, 1 - slo.success)) {
         let from = this.span?.from;
         if (from === undefined) {
           from = Math.floor((broken ? fromUs : badFromUs) / SECOND);

@@ -1,7 +1,6 @@
-import { ruled } from "../../fields/structure.js";
 import { RowLists } from "../../kernel/row-lists.js";
 import { NONE } from "../../kernel/rows.js";
-import { adviseOnRetries, attemptsField, jitterWithoutBackoff, waitKeys } from "../../policy/retry.js";
+import { adviseOnRetries, attemptsField, waitKeys } from "../../policy/retry.js";
 import type { Strategies } from "../../policy/strategies.js";
 import { defineQueueStyle, type MessageId, messageWait, type QueueStyle } from "./delivery.js";
 
@@ -15,16 +14,14 @@ export function kafkaStyle(strategies: Strategies): QueueStyle {
     options: (f) => ({
       partitions: f.optional(f.count(1, 1_000_000), "Each is read by one consumer; as many as consumers if left out."),
       retry: f.defaulted(
-        ruled(
-          f.mapping(
-            {
-              attempts: f.defaulted(attemptsField, 1, "Deliveries in each topic, including the first."),
-              ...waitKeys(strategies),
-            },
-            adviseOnRetries,
-          ),
-          jitterWithoutBackoff,
+        f.mapping(
+          {
+            attempts: f.defaulted(attemptsField, 1, "Deliveries in each topic, including the first."),
+            ...waitKeys(strategies),
+          },
+          adviseOnRetries,
         ),
+
         {},
         "Retries in place, which block the consumer.",
       ),

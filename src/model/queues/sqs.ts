@@ -3,7 +3,7 @@ import { type Problem, RunRefused } from "../../kernel/problem.js";
 import { RowLists } from "../../kernel/row-lists.js";
 import { NONE } from "../../kernel/rows.js";
 import { DAY, HOUR, MINUTE, type Micros } from "../../kernel/time.js";
-import { jitterWithoutBackoff, waitKeys, waitsAtLuck } from "../../policy/retry.js";
+import { waitKeys, waitsAtLuck } from "../../policy/retry.js";
 import type { Strategies } from "../../policy/strategies.js";
 import { defineQueueStyle, type MessageId, messageWait, type QueueStyle } from "./delivery.js";
 
@@ -53,8 +53,7 @@ export function sqsStyle(strategies: Strategies): QueueStyle {
       if (retention < MINUTE || retention > 14 * DAY)
         yield { path: ["retention"], message: "SQS keeps messages for 1m to 14d" };
       if (!retryDelay) return;
-      for (const { path, message } of jitterWithoutBackoff(retryDelay))
-        yield { path: ["retryDelay", ...path], message };
+
       const longestUs = Math.max(...waitsAtLuck(retryDelay, strategies, Math.min(maxReceives, RETRIES_CHECKED), 1));
       const fault = pastLimit(retryDelay.by, Math.min(longestUs, 365 * DAY));
       yield* located(["retryDelay", "backoff"], fault && `${fault}. Give the backoff a lower cap`);

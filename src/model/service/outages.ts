@@ -1,5 +1,5 @@
 import { defaulted, mapping, required, type ValueOf } from "../../fields/structure.js";
-import { duration, positiveDuration, rate } from "../../fields/values.js";
+import { duration, orUnlimited, rate } from "../../fields/values.js";
 import type { EventKind } from "../../kernel/event-queue.js";
 import { NONE } from "../../kernel/rows.js";
 import { SECOND } from "../../kernel/time.js";
@@ -10,8 +10,8 @@ import { type Outcome, PROCEED } from "../engine/outcome.js";
 import type { Service } from "../engine/service.js";
 
 export const recoveryField = mapping({
-  duration: required(positiveDuration, "The progress that it needs, gained at one second a second."),
-  tolerance: defaulted(rate, "0/s", "Arrivals that it absorbs without harm."),
+  duration: required(duration, "The progress that it needs, gained at one second a second."),
+  tolerance: defaulted(orUnlimited(rate), "0/s", "Arrivals that it absorbs without harm."),
   setback: defaulted(duration, "0s", "The progress that each arrival beyond those costs."),
 });
 type RecoverySpec = ValueOf<typeof recoveryField>;
@@ -45,7 +45,7 @@ export class Outages {
     this.downUs = new Float64Array(slots);
     this.progressFromUs = new Float64Array(slots);
     this.timer = new Int32Array(slots).fill(NONE);
-    const perSecond = this.recovery?.tolerance ?? 0;
+    const perSecond = Math.min(this.recovery?.tolerance ?? 0, Number.MAX_SAFE_INTEGER);
     // A bucket too small for one arrival would tolerate none.
     const bucket = perSecond === 0 ? 0 : Math.max(1, perSecond * TOLERANCE_BUCKET_SECONDS);
     this.tolerance = new TokenBuckets(slots, bucket, perSecond, world.queue);

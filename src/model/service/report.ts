@@ -36,13 +36,18 @@ export function reportService(service: Service): void {
 
   world.reporters.push(({ metrics }) => {
     const demand = service.demand.total();
-    const { attemptsByInstance } = service;
-    const worst = attemptsByInstance.reduce((top, attempts, i) => (attempts > attemptsByInstance[top] ? i : top), 0);
+    const { attemptsByInstance, extraByInstance } = service;
+    // Routing is never quite even, and first attempts that chance sent to one instance are no amplification.
+    const ratios = attemptsByInstance.map(
+      (attempts, i) =>
+        amplification(attempts, Math.max(demand / service.spec.instances, attempts - extraByInstance[i])) ?? 0,
+    );
+    const worst = ratios.reduce((top, ratio, i) => (ratio > ratios[top] ? i : top), 0);
     const own = {
       attempts: service.attempts,
       retries: service.repeats,
       amplification: amplification(service.attempts, demand),
-      worstInstanceAmplification: amplification(attemptsByInstance[worst], demand / service.spec.instances),
+      worstInstanceAmplification: demand > 0 ? ratios[worst] : null,
       worstInstance: service.attempts > 0 ? worst : null,
       peakRate: peakRate(),
       downtime: 0,

@@ -30,6 +30,8 @@ export interface Load {
   readonly peakRate: number;
   /** Operations that arrive together: a burst's count, or a closed loop's users. */
   readonly herd: number;
+  /** Whether its rate changes while it flows. */
+  readonly varies?: boolean;
   /** When it flows steadily, so that a gap between arrivals is not quiet time. */
   readonly streams: readonly { readonly fromUs: Micros; readonly untilUs: Micros }[];
 }

@@ -26,7 +26,7 @@ export function loadOfCurve(curve: RateCurve, durationUs: Micros): Load {
     if (last?.untilUs === fromUs) last.untilUs = untilUs;
     else streams.push({ fromUs, untilUs });
   }
-  return { total, peakRate, herd: 0, streams };
+  return { total, peakRate, herd: 0, varies: true, streams };
 }
 
 /** Poisson arrivals at a varying rate: each comes when the area under the curve has grown by an exponential draw. */

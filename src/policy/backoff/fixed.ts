@@ -1,9 +1,9 @@
 import { defineBackoff } from "../strategy.js";
-import { baseAndCap, capBelowBase } from "./base-and-cap.js";
+import { baseAndCap, capBelowBase, unusedFactor } from "./base-and-cap.js";
 
 export const fixedBackoff = defineBackoff({
   kind: "fixed",
-  options: () => baseAndCap,
+  options: () => ({ ...baseAndCap, ...unusedFactor }),
   problems: capBelowBase,
   create:
     ({ base }) =>

@@ -15,8 +15,6 @@ export const tokenBudget = defineBudget({
     refund: f.defaulted(f.flag, false, "Whether a retry that succeeds gets its cost back, in place of perSuccess."),
     refill: f.defaulted(f.rate, "0/s", "Tokens that time adds."),
   }),
-  problems: ({ size, retryCost }) =>
-    size < retryCost ? [{ path: ["size"], message: "size is below retryCost, so no retry could ever be made" }] : [],
   create(options, { slots, clock }) {
     const { retryCost, throttleCost = retryCost, timeoutCost = retryCost, perRequest, perSuccess, refund } = options;
     const buckets = new TokenBuckets(slots, options.size, options.refill, clock);

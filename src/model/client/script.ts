@@ -1,0 +1,45 @@
+import { type Micros, SECOND } from "../../kernel/time.js";
+import type { Scenario } from "../scenario.js";
+import { loadOf } from "../traffic/index.js";
+import type { Load } from "../traffic/source.js";
+
+/** What a scenario's own script says about a time: which traffic flows, and whether anything new has happened. */
+export class Script {
+  private readonly loads: Load[];
+  private readonly streams: Load["streams"];
+  private readonly closedLoops: Load[];
+  private readonly causesUs: Micros[];
+  private begun = 0;
+  private flowsUntilUs = 0;
+
+  constructor({ clients, duration, faults, actions }: Scenario) {
+    const sources = Object.values(clients).flatMap(({ traffic }) => traffic);
+    this.loads = sources.map((source) => loadOf(source, duration));
+    this.closedLoops = this.loads.filter((_, index) => sources[index].kind === "closed");
+    this.streams = this.loads.flatMap(({ streams }) => streams).sort((a, b) => a.fromUs - b.fromUs);
+    this.causesUs = [...[...faults, ...actions].map(({ at }) => at), ...this.streams.map(({ fromUs }) => fromUs)];
+  }
+
+  /** Whether any traffic flows steadily. It must be asked about rising times. */
+  isStreaming(atUs: Micros): boolean {
+    for (; this.begun < this.streams.length && this.streams[this.begun].fromUs <= atUs; this.begun++) {
+      this.flowsUntilUs = Math.max(this.flowsUntilUs, this.streams[this.begun].untilUs);
+    }
+    return atUs < this.flowsUntilUs;
+  }
+
+  closedLoopUsers(atUs: Micros): number {
+    let users = 0;
+    for (const { herd, streams } of this.closedLoops) {
+      if (streams.some(({ fromUs, untilUs }) => fromUs <= atUs && atUs < untilUs)) users += herd;
+    }
+    return users;
+  }
+
+  /** Whether a fault, an action or a change in traffic between these seconds could explain new downtime. */
+  hasNewCause(from: number, until: number): boolean {
+    return (
+      this.loads.some(({ varies }) => varies) || this.causesUs.some((us) => us >= from * SECOND && us < until * SECOND)
+    );
+  }
+}
