@@ -57,7 +57,7 @@ const ENTRIES: readonly Entry[] = [
   ["services.NAME.rejected.NAME", "count", "lower", "those turned away for one reason"],
   ["services.NAME.peakQueue", "count", "lower", "the most requests waiting at once, over all instances"],
   ["services.NAME.workSeconds", "seconds", "lower", "worker time spent on requests that ended"],
-  ["services.NAME.wastedWork", "share", "lower", "the share of it spent on requests whose caller had left"],
+  ["services.NAME.wastedWork", "share", "lower", "the share of it spent on requests whose direct caller had left"],
   ["services.NAME.crashes", "count", "lower", "times an instance crashed under overload"],
   ["services.NAME.peakInstances", "count", "lower", "the most instances in service at once"],
   ["services.NAME.cacheHitRate", "share", "higher", "cache hits ÷ look-ups"],

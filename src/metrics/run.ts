@@ -13,7 +13,7 @@ export interface Span {
  * How users stood when the run stopped.
  * - `recovered`: service was good, and had stayed so (a run that was never down ends this way too)
  * - `fault-active`: down, and a fault had not ended yet
- * - `draining`: down, but the backlog was shrinking or a recovery was gaining
+ * - `draining`: down, but the backlog was shrinking, a recovery or success was gaining, or callers were only waiting
  * - `stuck`: down or relapsing, with no sign of getting better
  * - `unjudged`: too few operations to say
  */
@@ -28,7 +28,7 @@ export interface Run {
   readonly ending: Ending;
   /** When users were down, in order. */
   readonly downtime: readonly Span[];
-  /** From the first troubled second to the last; null if there was none. */
+  /** From the incident's first second to its last; null if there was none. */
   readonly incident: Span | null;
   readonly warnings: readonly Problem[];
   /** Present when asked for. */

@@ -65,10 +65,10 @@ export function unsafeCallTest(scenario: Scenario): (call: CallSpec, target: str
   const lasting = (call: CallSpec): boolean =>
     call.idempotencyKey === "once" || call.idempotencyKey === "per-submission";
   const unsafeBelow = foldTargets<boolean>(scenario, (_, calls) =>
-    calls.some(({ call, target, value }) => (hasEffect(target) ? !lasting(call) : value)),
+    calls.some(({ call, target, value }) => (hasEffect(target) && !lasting(call)) || value),
   );
   return (call, target) =>
-    hasEffect(target) ? !lasting(call) && call.idempotencyKey !== "per-call" : unsafeBelow(target);
+    (hasEffect(target) && !lasting(call) && call.idempotencyKey !== "per-call") || unsafeBelow(target);
 }
 
 /** Whether any call ever retries or hedges. */

@@ -50,6 +50,16 @@ describe("side effects", () => {
     expect(["none", "per-attempt", "once"].map(attempts)).toEqual([1, 1, 3]);
   });
 
+  test("unsafeWrites: never sees an unprotected effect below a protected one", () => {
+    const { metrics } = run(`
+      duration: 1s
+      clients: {app: {traffic: {kind: burst, count: 9}, calls: {api: {idempotencyKey: once, retry: {attempts: 3, unsafeWrites: never}}}}}
+      services:
+        api: {workers: 9, latency: 1ms, sideEffect: true, calls: {db: {timeout: 5ms}}}
+        db: {workers: 9, latency: 10ms, sideEffect: true}`);
+    expect(metrics).toMatchObject({ "services.db.commits": 9, duplicates: 0 });
+  });
+
   test("losing a share p of replies makes p / (1 − p) duplicates each", () => {
     const metrics = hopMetrics({
       traffic: "kind: burst, count: 50000",
@@ -139,6 +149,12 @@ test("a log pipeline drops what passes its capacity and its buffer", () => {
   });
   expect(metrics["logs.peakRate"]).toBeGreaterThanOrEqual(400);
   expectWithin(metrics["logs.droppedLines"], (400 - 150) * 20 - 500, 0.001);
+});
+
+test("an alert does not fire on the few calls of the first seconds", () => {
+  const parts = { traffic: "kind: poisson, rate: 10/s", call: "retry: {attempts: 4}", service: "errorRate: 0.5%" };
+  const top = "alerts: {retries: {on: retry-rate, above: 3%, window: 5m}}";
+  for (let seed = 1; seed <= 30; seed++) expect(hopMetrics({ ...parts, top }, seed)["alerts.retries.fired"]).toBe(0);
 });
 
 test("an alert on retries fires before one on errors, and one on latency may never", () => {

@@ -92,6 +92,13 @@ describe("SQS", () => {
     });
   });
 
+  test("the drain begins when a recovery ends, as when an outage does", () => {
+    const drain = (db, top) =>
+      outcome("kind: sqs, consumers: 5", { duration: "10m", traffic: "kind: even, rate: 5/s", db, top }).drainTime;
+    expectWithin(drain("", outage("at: 60.1s, for: 60s")), 30, 0.01);
+    expectWithin(drain("recovery: {duration: 60s}", outage("at: 60.1s")), 30, 0.01);
+  });
+
   test("a backlog drains in its size ÷ the spare capacity", () => {
     const parts = { traffic: "kind: even, rate: 6/s", top: "faults: {kind: pause, target: db, at: 1m, for: 100s}" };
     const queue = "kind: sqs, consumers: 10, latency: 1s, visibilityTimeout: 1h";
@@ -106,7 +113,12 @@ test("a retried publish makes two messages of one action", () => {
     clients: {app: {traffic: {kind: burst, count: 10}, calls: {q: {network: 1s, timeout: 1500ms, retry: {attempts: 2}}}}}
     queues: {q: {kind: sqs, calls: {db: {}}}}
     services: {db: {workers: 1, latency: 1ms, sideEffect: true}}`);
-  expect(metrics).toMatchObject({ "queues.q.produced": 20, duplicates: 10, "services.db.amplification": 2 });
+  expect(metrics).toMatchObject({
+    "queues.q.produced": 20,
+    duplicates: 10,
+    failedButCommitted: 10,
+    "services.db.amplification": 2,
+  });
 });
 
 test.each([

@@ -23,6 +23,19 @@ describe("faults", () => {
     expectWithin(hopMetrics({ traffic: "kind: burst, count: 50000", top: errors }).successRate, 0.25, 0.02);
   });
 
+  test("a short outage inside a long one gives the long one's answer back", () => {
+    const top = fault("kind: outage, for: none, status: 429", "kind: outage, at: 10s, for: 1s");
+    expect(hopMetrics({ traffic: EVEN, call: "retry: {attempts: 2, on: 429}", top }).amplification).toBe(1.99);
+  });
+
+  test("a recovery answers with its outage's Retry-After", () => {
+    const parts = { call: "retry: {attempts: 99, retryAfter: obey}", service: "recovery: {duration: 20s}" };
+    expect(hopMetrics({ ...parts, top: fault("kind: outage, retryAfter: 5s") })).toMatchObject({
+      attempts: 5,
+      succeeded: 1,
+    });
+  });
+
   test("a slowdown stretches only the work that starts in it", () => {
     const top = fault("kind: slowdown, at: 500ms, for: 1s, factor: 10");
     expect(

@@ -137,6 +137,15 @@ describe("a run that ends while down", () => {
 
   test.each([
     ["draining", backlog],
+    [
+      "draining",
+      {
+        traffic: "kind: even, rate: 900/s",
+        service: "workers: 10, queue: {limit: 10}, warmup: {duration: 200s}",
+        top: outage("at: 5s, for: 5s"),
+      },
+    ],
+    ["draining", { traffic: EVEN, call: "breaker: {kind: consecutive, openFor: 5m}", top: outage("at: 5s, for: 1s") }],
     ["stuck", { ...backlog, call: "timeout: 1s, retry: {attempts: 3}" }],
     ["fault-active", { traffic: EVEN, top: outage("at: 5s, for: 1h") }],
     ["draining", { traffic: EVEN, service: "recovery: {duration: 10m}", top: outage("at: 5s") }],
@@ -174,6 +183,14 @@ describe("load", () => {
     expect([result.incident, result.metrics.incidentAmplification]).toEqual([{ from: 20, until: 27 }, 2]);
   });
 
+  test("quiet time between two outages is no part of the incident, and retries that come late are", () => {
+    const faults =
+      "faults: [{kind: outage, target: db, at: 10s, for: 5s}, {kind: outage, target: db, at: 80s, for: 5s}]";
+    expect(hopMetrics({ ...parts, top: faults }).incidentAmplification).toBe(4);
+    const call = "retry: {attempts: 2, backoff: {kind: fixed, base: 3s}}";
+    expect(hopMetrics({ ...parts, call, top: outage("at: 10s, for: 2s") }).incidentAmplification).toBe(600 / 400);
+  });
+
   test("uneven routing is no amplification", () => {
     const metrics = hopMetrics({ duration: "10s", traffic: EVEN, call: "route: random", service: "instances: 100" });
     expect(metrics["services.db.worstInstanceAmplification"]).toBe(1);
@@ -197,6 +214,7 @@ describe("warnings", () => {
   test.each([
     [{ top: outage("at: 1h, for: 1s") }, "starts after the run has ended"],
     [{ top: outage("at: 1s") }, "ends as it starts"],
+    [{ call: "breaker: {kind: consecutive, scope: target}", service: "instances: 2" }, "use ejection"],
     [{ call: "retry: {attempts: 2, jitter: full}" }, "full jitter spreads the backoff, and there is none"],
     [{ call: "retry: {backoff: {kind: linear, base: 1s, factor: 2}}" }, "does not use factor"],
     [{ traffic: "kind: burst, count: 5", top: outage("at: 1s, for: 1s") }, "nothing called db"],
@@ -207,6 +225,8 @@ describe("warnings", () => {
   });
 
   test("none for a sound scenario", () => {
+    const onTheWire = { traffic: "kind: burst, count: 5, at: 9.9s", call: "network: 200ms" };
+    expect(warnings({ ...onTheWire, top: outage("at: 10s, for: 1s") })).toEqual([]);
     expect(warnings({ top: "faults: {kind: pause, target: db, at: 20s, for: 30s}", service: "latency: 2s" })).toEqual(
       [],
     );

@@ -78,7 +78,9 @@ function watch(world: World, spec: AlertSpec): () => number | null {
     if (firedAt !== null) return;
     const { nowUs } = world.queue;
     const [hits, events] = [signal.hits(), signal.events()];
-    const above = hits - pastHits[place] > signal.threshold * (events - pastEvents[place]) + 1e-9;
+    // Before the window is full, it is as if the time before the run had the same traffic and no trouble.
+    const windowEvents = (events - pastEvents[place]) * Math.max(1, spec.window / nowUs);
+    const above = hits - pastHits[place] > signal.threshold * windowEvents + 1e-9;
     [pastHits[place], pastEvents[place]] = [hits, events];
     place = (place + 1) % seconds;
     aboveSinceUs = above ? Math.min(aboveSinceUs, nowUs) : Infinity;

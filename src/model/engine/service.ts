@@ -48,6 +48,7 @@ export class Service extends PartOwner implements Target {
   /** Those of them that would not have been sent if nothing had failed. */
   readonly extraByInstance: Float64Array;
   attempts = 0;
+  extra = 0;
   repeats = 0;
   served = 0;
   /** Successes that the caller was still waiting for. */
@@ -130,6 +131,7 @@ export class Service extends PartOwner implements Target {
     this.attemptsByInstance[instance]++;
     if (flags === 0) return;
     this.repeats += flags & REPEAT;
+    this.extra++;
     this.extraByInstance[instance]++;
   }
 

@@ -53,6 +53,8 @@ export class World extends PartOwner {
   /** Each says how far an instance that is down has to go, summed over instances; 0 when none is. */
   readonly recoveryDeficits: (() => number)[] = [];
 
+  /** () when an instance that was down is up again */
+  readonly instanceRecovered: Listener[] = [];
   /** When an instance last went down; -1 if none has. */
   lastFallAtUs: Micros = -1;
 

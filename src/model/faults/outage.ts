@@ -19,7 +19,7 @@ export const outage = defineFault({
         for (let instance = 0; instance < instances; instance++) outages.begin(instance, answer);
       },
       end() {
-        for (let instance = 0; instance < instances; instance++) outages.end(instance);
+        for (let instance = 0; instance < instances; instance++) outages.end(instance, answer);
       },
     };
   },

@@ -1,11 +1,11 @@
 import type { Path } from "../../kernel/problem.js";
 import { SECOND } from "../../kernel/time.js";
-import { sum } from "../../metrics/arithmetic.js";
+
 import type { Mark } from "../../metrics/run.js";
 import { strategyFor } from "../../policy/strategy.js";
 import type { Service } from "../engine/service.js";
 import type { World } from "../engine/world.js";
-import type { FaultSpec, FaultStrategy, TimedSpec } from "./fault.js";
+import { type FaultSpec, type FaultStrategy, hooking, last, type TimedSpec } from "./fault.js";
 
 export function endOf({ at, for: lengthUs = 0 }: TimedSpec): number {
   return at + lengthUs;
@@ -30,23 +30,27 @@ export function schedule(world: World, kinds: readonly FaultStrategy[], spec: Fa
 /** A fault that met no request would let a scenario pass without testing anything. */
 export function warnIfUntouched(world: World, spec: FaultSpec, path: Path): void {
   const service = world.services.get(spec.target) as Service;
-  const struck = (column: Float64Array | Int32Array): number => sum(column.subarray(0, spec.instances));
+  const { instances = service.instanceSlots } = spec;
   // An outage is felt through its recovery, and a flush for as long as the cache refills.
   const recoveryUs = spec.kind === "outage" ? (service.spec.recovery?.duration ?? 0) : 0;
   const feltUntilUs = spec.for === undefined ? Infinity : endOf(spec) + recoveryUs;
-  let before: number | undefined;
-  let after: number | undefined;
+  let [begun, touched] = [false, false];
+  const watch = hooking(
+    last(service.arrived, (request) => {
+      touched ||= world.requests.instance[request] < instances;
+    }),
+  );
   world.queue.at(spec.at, path, () => {
-    before = struck(service.attemptsByInstance) - struck(service.busy) - struck(service.waiting.length);
+    begun = true;
+    touched = service.busy.some((_, instance) => instance < instances && service.load(instance) > 0);
+    watch.begin();
   });
-  world.queue.at(feltUntilUs, path, () => {
-    after = struck(service.attemptsByInstance);
-  });
+  world.queue.at(feltUntilUs, path, () => watch.end?.());
   world.reporters.push(({ warnings }) => {
     const instant = feltUntilUs === spec.at;
-    if (!instant && before !== undefined && (after ?? struck(service.attemptsByInstance)) > before) return;
+    if (touched && !instant) return;
     let cause = `nothing called ${spec.target} while it lasted`;
-    if (before === undefined) cause = "it starts after the run has ended";
+    if (!begun) cause = "it starts after the run has ended";
     else if (instant) cause = `it ends as it starts. Give it a "for", or give ${spec.target} a recovery`;
     warnings.push({ path, message: `this ${spec.kind} touched no request: ${cause}` });
   });

@@ -128,7 +128,8 @@ export class Ledger {
 
   /** Returns whether the same effect had been committed before. */
   commit(request: RequestId): boolean {
-    this.ofOperation.marks[this.operations.ofRequest.operation[request]] |= COMMITTED;
+    const { rows, ofRequest } = this.operations;
+    this.ofOperation.marks[rows.owner[ofRequest.operation[request]]] |= COMMITTED;
     const effect = this.recordFor(request, EFFECT);
     return this.keys.running[effect]++ > 0;
   }

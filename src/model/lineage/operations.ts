@@ -1,5 +1,6 @@
 import { NONE, Rows } from "../../kernel/rows.js";
 import { type Listener, notify } from "../engine/hooks.js";
+import { OPERATING } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 
 class OperationRows extends Rows {
@@ -7,6 +8,8 @@ class OperationRows extends Rows {
   holders = new Int32Array(0);
   /** The first operation for the same user action or message, which may be itself. */
   intent = new Int32Array(0);
+  /** For a message or a delivery, the operation that published it or the message itself; otherwise itself. */
+  owner = new Int32Array(0);
 }
 
 /**
@@ -32,6 +35,8 @@ export class Operations {
       const operation = rows.open();
       rows.holders[operation] = 1;
       rows.intent[operation] = continues === NONE ? operation : this.hold(rows.intent[requests.operation[continues]]);
+      const ownsItself = continues === NONE || world.requests.phase[continues] === OPERATING;
+      rows.owner[operation] = ownsItself ? operation : this.hold(rows.owner[requests.operation[continues]]);
       requests.operation[root] = operation;
       notify(this.opened, operation, root);
     });
@@ -57,6 +62,7 @@ export class Operations {
     if (--rows.holders[operation] > 0) return;
     notify(this.released, operation);
     rows.close(operation);
+    if (rows.owner[operation] !== operation) this.release(rows.owner[operation]);
     if (rows.intent[operation] !== operation) this.release(rows.intent[operation]);
   }
 }

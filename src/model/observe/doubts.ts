@@ -4,8 +4,7 @@ import { layersOf } from "../call/spec.js";
 import { edgesOf } from "../graph.js";
 import type { Scenario } from "../scenario.js";
 
-/** Settings that have a meaning, though seldom the one intended. They are no errors, so a sweep can pass through them. */
-export function doubtfulSettings(scenario: Scenario): Problem[] {
+function doubtfulWaits(scenario: Scenario): Problem[] {
   const retries = [
     ...edgesOf(scenario).flatMap(({ call, path }) =>
       layersOf(call, path).map(({ path, layer }) => ({ path, holder: layer })),
@@ -19,4 +18,23 @@ export function doubtfulSettings(scenario: Scenario): Problem[] {
       return spec ? [...waitDoubts(spec)].map((doubt) => ({ ...doubt, path: [...path, key, ...doubt.path] })) : [];
     }),
   );
+}
+
+function* doubtfulBreakers(scenario: Scenario): Iterable<Problem> {
+  for (const { call, path: callPath, target } of edgesOf(scenario)) {
+    if (call.route === "all" || call.ejection || (scenario.services[target]?.instances ?? 1) === 1) continue;
+    for (const { path, layer } of layersOf(call, callPath)) {
+      if (layer.breaker?.scope !== "target" || layer.breaker.retriesOnly || layer.retry.on.includes("refused"))
+        continue;
+      const message =
+        "the route still picks an instance whose breaker is open, and those calls fail. " +
+        "To route around it, use ejection, or add refused to retry.on";
+      yield { path: [...path, "breaker", "scope"], message };
+    }
+  }
+}
+
+/** Settings that have a meaning, though seldom the one intended. They are no errors, so a sweep can pass through them. */
+export function doubtfulSettings(scenario: Scenario): Problem[] {
+  return [...doubtfulWaits(scenario), ...doubtfulBreakers(scenario)];
 }

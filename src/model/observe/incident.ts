@@ -11,68 +11,91 @@ import { amplification } from "../service/report.js";
 const REMEMBERED_SECONDS = 64;
 
 /**
- * The incident runs from the first troubled second to the last: those in which a fault is active, an instance is
- * down, or clearly more operations end badly than the SLO allows. In that last case it began when they did.
+ * The incident is the troubled seconds: those in which a fault is active, an instance is down, or clearly more
+ * operations end badly than the SLO allows; and after the first of these, those with clearly more retries than before.
  */
 export class Incident {
+  /** From the first of them to the last. */
   span: Span | null = null;
   private readonly world: World;
-  /** Each service's attempts and demand, in pairs: as the incident began, and as it last stood. */
-  private atStart: Float64Array;
-  private readonly atEnd: Float64Array;
+  private readonly users: Users;
+  /** Each service's attempts and demand, in pairs, summed over the incident. */
+  private readonly totals: Float64Array;
+  /** The same over the whole run, as each recent second began. */
+  private readonly recent: Float64Array[];
+  private readonly newGood: () => number;
+  private readonly newBad: () => number;
+  private readonly newAttempts: () => number;
+  private readonly newExtra: () => number;
+  private readonly before = { attempts: 0, extra: 0 };
 
   constructor(world: World) {
-    const { faults, slo } = world.scenario;
-    const users = world.part(Users);
     this.world = world;
-    this.atStart = new Float64Array(world.services.size * 2);
-    this.atEnd = new Float64Array(world.services.size * 2);
-    // The same at the start of each recent second, until the incident begins.
-    const recent = Array.from({ length: REMEMBERED_SECONDS }, () => this.atStart);
-    const [newGood, newBad] = [growthOf(() => users.endedGood), growthOf(() => users.endedBad)];
-
-    world.secondEnded.push((lengthUs) => {
-      const untilUs = world.queue.nowUs;
-      const fromUs = untilUs - lengthUs;
-      const bad = newBad();
-      const ended = bad + newGood();
-      const badFromUs = users.earliestBadStartUs;
-      users.earliestBadStartUs = Infinity;
-      const broken =
-        world.recoveryDeficits.some((deficit) => deficit() > 0) ||
-        faults.some((fault) => fault.at < untilUs && (endOf(fault) > fromUs || fault.at >= fromUs));
-      if (broken || beyondChance(bad, ended, 1 - slo.success)) {
-        let from = this.span?.from;
-        if (from === undefined) {
-          from = Math.floor((broken ? fromUs : badFromUs) / SECOND);
-          if (fromUs / SECOND - from >= REMEMBERED_SECONDS) from = 0;
-          else this.atStart = recent[from % REMEMBERED_SECONDS];
-        }
-        this.span = { from, until: untilUs / SECOND };
-        this.note(this.atEnd);
-      } else if (!this.span) {
-        const place = Math.ceil(untilUs / SECOND) % REMEMBERED_SECONDS;
-        if (recent[place] === this.atStart) recent[place] = new Float64Array(this.atStart.length);
-        this.note(recent[place]);
-      }
-    });
+    this.users = world.part(Users);
+    this.totals = new Float64Array(world.services.size * 2);
+    const length = this.totals.length;
+    const snapshots = new Float64Array(length * (REMEMBERED_SECONDS + 1));
+    this.recent = Array.from({ length: REMEMBERED_SECONDS + 1 }, (_, i) =>
+      snapshots.subarray(i * length, (i + 1) * length),
+    );
+    this.newGood = growthOf(() => this.users.endedGood);
+    this.newBad = growthOf(() => this.users.endedBad);
+    const services = [...world.services.values()];
+    this.newAttempts = growthOf(() => services.reduce((total, { attempts }) => total + attempts, 0));
+    this.newExtra = growthOf(() => services.reduce((total, { extra }) => total + extra, 0));
+    world.secondEnded.push((lengthUs) => this.endSecond((world.queue.nowUs - lengthUs) / SECOND));
   }
 
   report(metrics: Metrics): void {
-    const grown = (index: number): number => this.atEnd[index] - this.atStart[index];
     const values = [...this.world.services.values()].map(({ path }, index) => {
-      const value = this.span && amplification(grown(2 * index), grown(2 * index + 1));
+      const value = amplification(this.totals[2 * index], this.totals[2 * index + 1]);
       metrics[`${path.join(".")}.incidentAmplification`] = value;
       return value;
     });
     metrics.incidentAmplification = highest(values);
   }
 
-  private note(snapshot: Float64Array): void {
+  private endSecond(second: number): void {
+    const { world, recent, totals } = this;
+    const now = recent[(second + 1) % recent.length];
     let index = 0;
-    for (const service of this.world.services.values()) {
-      snapshot[index++] = service.attempts;
-      snapshot[index++] = service.demand.total();
+    for (const service of world.services.values()) {
+      now[index++] = service.attempts;
+      now[index++] = service.demand.total();
     }
+    const from = this.troubledFrom(second);
+    if (from === undefined) return;
+    const then = from === 0 ? undefined : recent[from % recent.length];
+    for (let i = 0; i < totals.length; i++) totals[i] += now[i] - (then?.[i] ?? 0);
+    this.span = { from: this.span?.from ?? from, until: world.queue.nowUs / SECOND };
+  }
+
+  /** If this second is troubled, the first second that it adds to the incident. */
+  private troubledFrom(second: number): number | undefined {
+    const { world, users, before } = this;
+    const { faults, slo } = world.scenario;
+    const [bad, attempts, extra, badFromUs] = [
+      this.newBad(),
+      this.newAttempts(),
+      this.newExtra(),
+      users.earliestBadStartUs,
+    ];
+    const ended = bad + this.newGood();
+    users.earliestBadStartUs = Infinity;
+    const fromUs = second * SECOND;
+    if (faults.some((fault) => fault.at < world.queue.nowUs && (endOf(fault) > fromUs || fault.at >= fromUs)))
+      return second;
+    if (world.recoveryDeficits.some((deficit) => deficit() > 0)) return second;
+    if (beyondChance(bad, ended, 1 - slo.success)) {
+      // The trouble began when these operations did. Further back than is remembered, the whole run stands in.
+      const began = Math.max(Math.floor(badFromUs / SECOND), this.span?.until ?? 0);
+      if (second - began < REMEMBERED_SECONDS) return began;
+      return this.span ? second : 0;
+    }
+    if (this.span)
+      return beyondChance(extra, attempts, (before.extra + 1) / (before.attempts + 100)) ? second : undefined;
+    before.attempts += attempts;
+    before.extra += extra;
+    return undefined;
   }
 }

@@ -1,5 +1,9 @@
 import { sum } from "../../metrics/arithmetic.js";
+import { beyondChance } from "../../metrics/chance.js";
 import type { Ending } from "../../metrics/run.js";
+import { growthOf } from "../../metrics/series.js";
+import { Users } from "../client/users.js";
+import { CALLING, LOST, QUEUED, WORKING } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 import { endOf } from "../faults/schedule.js";
 
@@ -9,17 +13,24 @@ const LEAST_FALL = 0.01;
 export class Trend {
   private readonly world: World;
   private readonly faultsEndUs: number;
-  private readonly thirds = [0, 1, 2].map(() => ({ seconds: 0, backlog: 0, deficit: 0 }));
+  private readonly thirds = [0, 1, 2].map(() => ({ seconds: 0, backlog: 0, deficit: 0, good: 0, bad: 0, attempts: 0 }));
 
   constructor(world: World) {
     const { faults, duration } = world.scenario;
     this.world = world;
     this.faultsEndUs = Math.max(0, ...faults.filter(({ at }) => at < duration).map(endOf));
+    const users = world.part(Users);
+    const [newGood, newBad] = [growthOf(() => users.endedGood), growthOf(() => users.endedBad)];
+    const newAttempts = growthOf(() => world.sites.reduce((total, site) => total + site.attemptCount, 0));
     world.secondEnded.push(() => {
+      const [good, bad, attempts] = [newGood(), newBad(), newAttempts()];
       const sinceUs = world.queue.nowUs - this.faultsEndUs;
       if (sinceUs <= 0) return;
       const third = this.thirds[Math.ceil((3 * sinceUs) / (duration - this.faultsEndUs)) - 1];
       third.seconds++;
+      third.good += good;
+      third.bad += bad;
+      third.attempts += attempts;
       third.backlog += world.requests.inUse;
       third.deficit += this.recoveryDeficit();
     });
@@ -40,7 +51,16 @@ export class Trend {
     const before = earlier[measure] / earlier.seconds;
     // A backlog wanders by about its square root with no trend at all.
     const noise = measure === "backlog" ? 2 * Math.sqrt(before) : 0;
-    return later[measure] / later.seconds < before * (1 - LEAST_FALL) - noise ? "draining" : "stuck";
+    const shrinking = later[measure] / later.seconds < before * (1 - LEAST_FALL) - noise;
+    const successBefore = earlier.good / (earlier.good + earlier.bad);
+    const healing = beyondChance(later.good, later.good + later.bad, Math.min(1, successBefore + LEAST_FALL));
+    return shrinking || healing || (later.attempts === 0 && this.servicesIdle()) ? "draining" : "stuck";
+  }
+
+  /** With nothing at any service, users are only waiting out a backoff, a breaker or their own patience. */
+  private servicesIdle(): boolean {
+    const { phase } = this.world.requests;
+    return ![LOST, QUEUED, WORKING, CALLING].some((atService) => phase.includes(atService));
   }
 
   private get faultActive(): boolean {

@@ -13,7 +13,7 @@ export class Backlog {
   private readonly ready: () => number;
   private peak = 0;
   private oldestAgeUs = 0;
-  /** The end of the last fault or, where no fault ends within the run, the time of the peak. */
+  /** The end of the last fault or recovery or, where no fault ends within the run, the time of the peak. */
   private drainFromUs = 0;
   private readonly drainsFromPeak: boolean;
   private drainedAtUs = Infinity;
@@ -35,6 +35,10 @@ export class Backlog {
     if (!this.drainsFromPeak) {
       this.drainFromUs = Math.max(...faultEnds);
       queue.at(this.drainFromUs, path, () => this.noteIfDrained());
+      world.instanceRecovered.push(() => {
+        [this.drainFromUs, this.drainedAtUs] = [Math.max(this.drainFromUs, queue.nowUs), Infinity];
+        this.noteIfDrained();
+      });
     }
 
     // One timer serves all: it is set for the oldest message, and set again if that has gone.
@@ -88,6 +92,9 @@ export class Backlog {
     series.level(`${prefix}.backlog`, () => this.size);
     series.level(`${prefix}.oldestAge`, () => this.ageUs() / SECOND);
     reporters.push(({ metrics, lowerBounds }) => {
+      // While an instance is still recovering, the drain has yet to begin.
+      const recovering = !this.drainsFromPeak && this.world.recoveryDeficits.some((deficit) => deficit() > 0);
+      if (recovering) [this.drainFromUs, this.drainedAtUs] = [queue.nowUs, Infinity];
       metrics[`${prefix}.backlog`] = this.size;
       metrics[`${prefix}.peakBacklog`] = this.peak;
       metrics[`${prefix}.oldestAge`] = Math.max(this.oldestAgeUs, this.ageUs()) / SECOND;

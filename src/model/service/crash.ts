@@ -20,7 +20,7 @@ export function installCrash(service: Service): void {
   const inService = service.part(InService);
   const openCalls = world.part(OpenCalls);
   service.abortCalls = (request) => openCalls.abortAll(request);
-  const restart = world.queue.on(service.path, (instance) => outages.end(instance));
+  const restart = world.queue.on(service.path, (instance) => outages.end(instance, 503));
   const crashes = service.rejections.named("crash");
   service.arrivalScreens.push({
     tally: crashes,

@@ -6,7 +6,7 @@ import { SECOND } from "../../kernel/time.js";
 import { highest } from "../../metrics/arithmetic.js";
 import { TokenBuckets } from "../../policy/token-buckets.js";
 import { notify } from "../engine/hooks.js";
-import { type Outcome, PROCEED } from "../engine/outcome.js";
+import { type Outcome, PROCEED, statusOf } from "../engine/outcome.js";
 import type { Service } from "../engine/service.js";
 
 export const recoveryField = mapping({
@@ -22,8 +22,8 @@ const TOLERANCE_BUCKET_SECONDS = 0.1;
 export class Outages {
   private readonly service: Service;
   private readonly recovery: RecoverySpec | undefined;
-  /** How many causes hold each instance down; recovery starts when the last lets go. */
-  private readonly causes: Int32Array;
+
+  /** What arrivals are told: PROCEED while up; else by the newest cause, or in recovery by a 503 with the last cause's Retry-After. */
   private readonly answer: Int32Array;
   /** NaN while it is up. */
   private readonly downSinceUs: Float64Array;
@@ -33,13 +33,14 @@ export class Outages {
   private readonly timer: Int32Array;
   private readonly tolerance: TokenBuckets;
   private readonly earliestRecovery: EventKind;
-  private readonly down = new Set<number>();
+  /** The instances that are down, each with the answers of its causes. */
+  private readonly down = new Map<number, Outcome[]>();
 
   constructor(service: Service) {
     const { world, instanceSlots: slots } = service;
     this.service = service;
     this.recovery = service.spec.recovery ?? undefined;
-    this.causes = new Int32Array(slots);
+
     this.answer = new Int32Array(slots);
     this.downSinceUs = new Float64Array(slots).fill(Number.NaN);
     this.downUs = new Float64Array(slots);
@@ -55,14 +56,14 @@ export class Outages {
     service.paces.push((instance) => (this.down.has(instance) ? 0 : 1));
     world.recoveryDeficits.push(() => {
       let deficit = 0;
-      for (const instance of this.down) deficit += 1 - this.progress(instance) + Number.EPSILON;
+      for (const instance of this.down.keys()) deficit += 1 - this.progress(instance) + Number.EPSILON;
       return deficit;
     });
     const prefix = service.path.join(".");
     if (this.recovery) {
       world.series.point(`${prefix}.recoveryProgress`, () => {
         let least = 1;
-        for (const instance of this.down) least = Math.min(least, this.progress(instance));
+        for (const instance of this.down.keys()) least = Math.min(least, this.progress(instance));
         return least;
       });
     }
@@ -77,29 +78,31 @@ export class Outages {
   begin(instance: number, answer: Outcome): void {
     const { queue } = this.service.world;
     this.service.world.lastFallAtUs = queue.nowUs;
-    this.causes[instance]++;
+
     this.answer[instance] = answer;
     if (!this.down.has(instance)) this.downSinceUs[instance] = queue.nowUs;
-    this.down.add(instance);
+    this.down.set(instance, [...(this.down.get(instance) ?? []), answer]);
     if (this.timer[instance] !== NONE) queue.cancel(this.timer[instance]);
     this.timer[instance] = NONE;
   }
 
-  end(instance: number): void {
-    if (--this.causes[instance] > 0) return;
+  end(instance: number, answer: Outcome): void {
+    const causes = this.down.get(instance) as Outcome[];
+    causes.splice(causes.indexOf(answer), 1);
+    this.answer[instance] = causes.at(-1) ?? answer - statusOf(answer) + 503;
+    if (causes.length > 0) return;
     this.progressFromUs[instance] = this.service.world.queue.nowUs;
     this.tolerance.add(instance, Infinity);
     this.awaitRecovery(instance);
   }
 
   private progress(instance: number): number {
-    if (this.causes[instance] > 0 || !this.recovery) return 0;
+    if (this.timer[instance] === NONE || !this.recovery) return 0;
     return Math.min(1, (this.service.world.queue.nowUs - this.progressFromUs[instance]) / this.recovery.duration);
   }
 
   private meet(instance: number): Outcome {
-    if (this.causes[instance] > 0) return this.answer[instance];
-    if (this.timer[instance] === NONE) return PROCEED;
+    if (this.timer[instance] === NONE) return this.answer[instance];
     const { queue } = this.service.world;
     const { duration, setback } = this.recovery as RecoverySpec;
     // An arrival at the very instant of recovery may come before the timer.
@@ -107,7 +110,7 @@ export class Outages {
     if (!this.tolerance.take(instance)) {
       this.progressFromUs[instance] = Math.min(queue.nowUs, this.progressFromUs[instance] + setback);
     }
-    return 503;
+    return this.answer[instance];
   }
 
   /** Setbacks do not touch the timer: when it fires too early, it is set again. */
@@ -122,6 +125,8 @@ export class Outages {
     this.downUs[instance] += queue.nowUs - this.downSinceUs[instance];
     this.downSinceUs[instance] = Number.NaN;
     this.down.delete(instance);
+    this.answer[instance] = PROCEED;
     notify(this.service.cameUp, instance);
+    notify(this.service.world.instanceRecovered, 0);
   }
 }
