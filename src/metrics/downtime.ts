@@ -177,8 +177,10 @@ export class DowntimeJudge {
     this.stretch = undefined;
     if (!stretch || !this.isClearlyDown(stretch)) return;
     if (lastDownUntil !== null) {
-      const explained = this.hasNewCause(lastDownUntil, stretch.until);
-      this.longestFalseDawn = explained ? 0 : Math.max(this.longestFalseDawn, stretch.from - lastDownUntil);
+      // A blip after a long good spell is no relapse: the two together still meet the SLO.
+      const relapse =
+        this.fallsShort(this.since.good, this.since.started) && !this.hasNewCause(lastDownUntil, stretch.until);
+      this.longestFalseDawn = relapse ? Math.max(this.longestFalseDawn, stretch.from - lastDownUntil) : 0;
     }
     this.successWhileDown = stretch.good / stretch.started;
     this.endDowntime(stretch.until);

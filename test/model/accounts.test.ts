@@ -41,6 +41,15 @@ describe("side effects", () => {
     );
   });
 
+  test("a hedge that meets its own key does not fail the call", () => {
+    const call = "hedge: {after: 1ms}, idempotencyKey: once";
+    expect(hopMetrics({ call, service: "sideEffect: true" })).toMatchObject({
+      attempts: 2,
+      succeeded: 1,
+      duplicates: 0,
+    });
+  });
+
   test("unsafeWrites: never retries only with a key", () => {
     const attempts = (key) =>
       hopMetrics({

@@ -154,6 +154,18 @@ describe("routes", () => {
     );
   });
 
+  test("a 10% budget on the fan-out gives each of 15 sick shards 1 + 10/15", () => {
+    const metrics = hopMetrics({
+      duration: "60s",
+      traffic: "kind: poisson, rate: 50/s",
+      call: "route: all, timeout: 100ms, retry: {attempts: 4}, budget: {kind: ratio, ratio: 10%, floor: 0/s}",
+      service: "instances: 100",
+      top: "faults: {kind: blackhole, target: db, instances: 15}",
+    });
+    expectWithin(metrics.amplification, 1.1, 0.002);
+    expectWithin(metrics["services.db.worstInstanceAmplification"], 1 + 10 / 15, 0.025);
+  });
+
   test("15 of 100 shards that time out get 4 times the load, and show it in their own series", () => {
     const { metrics, timeline } = run(
       hop({

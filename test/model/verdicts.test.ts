@@ -95,6 +95,12 @@ describe("effective downtime", () => {
     expect(hopMetrics({ traffic: EVEN, top: outage("at: 10s, for: 88s") }).recovered).toBe(1);
   });
 
+  test("the excursions of a stable queue are no relapses", () => {
+    const parts = { duration: "1h", traffic: "kind: poisson, rate: 5/s", top: "slo: {latency: 1s}" };
+    const service = "workers: 1, latency: {kind: exponential, mean: 100ms}";
+    for (let seed = 1; seed <= 10; seed++) expect(hopMetrics({ ...parts, service }, seed).recovered).toBe(1);
+  });
+
   test("a service that never answered has not recovered", () => {
     expect(hopMetrics({ traffic: "kind: burst, count: 100", service: "errorRate: 100%" }).recovered).toBe(0);
   });

@@ -81,8 +81,17 @@ export function buildHop(
   topology.hopBuilt(spec, targetName, sites);
 
   if (!join) return (parent, token) => outer.open(parent, token, requests.instance[parent], 0);
+  // In a fixed order, the first shard would win every tie for a shared budget.
+  const shards = Int32Array.from({ length: branches }, (_, shard) => shard);
+  const random = world.random([...caller.path, "order"]);
   return (parent, token) => {
     const row = join.begin(token);
-    for (let shard = 0; shard < branches; shard++) outer.open(parent, row, requests.instance[parent], shard);
+    for (let left = branches; left > 0; left--) {
+      const place = (random() * left) | 0;
+      const shard = shards[place];
+      shards[place] = shards[left - 1];
+      shards[left - 1] = shard;
+      outer.open(parent, row, requests.instance[parent], shard);
+    }
   };
 }

@@ -79,8 +79,8 @@ function* policyChangeProblems(scenario: Scenario): Iterable<Problem> {
 /** Settings in different places that do not fit together, in a scenario whose keys and names are all valid. */
 export function* contradictions(scenario: Scenario, strategies: Strategies): Iterable<Problem> {
   const { clients, queues, services } = scenario;
-  if (Object.keys(clients).length === 0 && Object.values(queues).every(({ traffic }) => traffic.length === 0)) {
-    yield { path: [], message: "nothing sends any traffic. Add a client under clients" };
+  if ([...Object.values(clients), ...Object.values(queues)].every(({ traffic }) => traffic.length === 0)) {
+    yield { path: [], message: "nothing sends any traffic. Add a client with traffic under clients" };
   }
   if (scenario.logPipeline && !Object.values(services).some(({ logs }) => logs)) {
     yield { path: ["logPipeline"], message: "no service has logs" };

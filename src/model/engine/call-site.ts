@@ -295,7 +295,8 @@ export class CallSite {
       // With hedging, another copy may be about to go, or may still answer.
       if (calls.timer[call] !== NONE || this.tryRetry(call, outcome) || calls.newestAttempt[call] !== NONE) return;
     }
-    this.finish(call, outcome, CANCELLED);
+    // A conflict is most likely with the call's own other copy, which holds its idempotency key.
+    if (statusOf(outcome) !== 409 || calls.newestAttempt[call] === NONE) this.finish(call, outcome, CANCELLED);
   }
 
   private tryRetry(call: CallId, outcome: Outcome): boolean {

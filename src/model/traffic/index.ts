@@ -20,7 +20,7 @@ const OPEN_TRAFFIC: readonly TrafficStrategy[] = [
 const TRAFFIC = [...OPEN_TRAFFIC, closedTraffic];
 
 export const clientTrafficKey: Field<Chosen[]> = required(
-  list(choiceField(TRAFFIC, {}), 1),
+  list(choiceField(TRAFFIC, {})),
   "Where operations come from.",
 );
 /** A producer waits for no answer, so it cannot be a closed loop. */
