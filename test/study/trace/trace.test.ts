@@ -140,7 +140,7 @@ test("a fan-out of 100 shards fits a screen, with the shards that failed first",
     }),
   );
   expect(text.split("\n").length).toBeLessThan(15);
-  expect(text).toMatch(/with 145 attempts.*timeout.*14 other shards.*#1–14.*ok.*84 other shards/s);
+  expect(text).toMatch(/with 145 attempts.*db #(\d|1[0-4]): timeout.*14 other shards.*ok.*84 other shards/s);
 });
 
 test("a message is followed through its deliveries", () => {
