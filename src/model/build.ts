@@ -66,10 +66,7 @@ function topologyOf(
       if (world.series.enabled && service.instanceSlots > 1) {
         service.part(InstanceGridRecorder).watch(sites[sites.length - 1]);
       }
-      if (call.cancel) {
-        const openCalls = world.part(OpenCalls);
-        service.abortCalls = (request) => openCalls.abortAll(request);
-      }
+      if (call.cancel) world.part(OpenCalls).enableStopping(service);
     },
   };
 }

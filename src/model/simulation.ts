@@ -73,7 +73,7 @@ export class Simulation {
     // Silence after downtime is a recovery only if nothing is broken, and a fault has ended or something has succeeded.
     const succeededSince = (metrics.lastSuccessAt ?? -1) >= (verdict.spans.at(-1)?.from ?? 0);
     const mended = !trend.troubled && (world.scenario.faults.length > 0 || succeededSince);
-    const recovered = verdict.recovered && (!verdict.silentSince || mended);
+    const recovered = verdict.downSeconds === null ? null : verdict.recovered && (!verdict.silentSince || mended);
     metrics.recovered = recovered === null ? null : Number(recovered);
     metrics.recoveredAt = recovered ? verdict.lastDownUntil : null;
     if (recovered === false) findings.lowerBounds.push("effectiveDowntime");

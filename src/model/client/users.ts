@@ -3,6 +3,7 @@ import { type Micros, SECOND } from "../../kernel/time.js";
 import { quotient, sum, toSeconds } from "../../metrics/arithmetic.js";
 import { DowntimeJudge, type Second, type Verdict } from "../../metrics/downtime.js";
 import { Histogram } from "../../metrics/histogram.js";
+import { RecoveryJudge } from "../../metrics/recovery.js";
 import type { Metrics } from "../../metrics/run.js";
 import { growthOf } from "../../metrics/series.js";
 import { DEGRADED, type Outcome } from "../engine/outcome.js";
@@ -46,7 +47,8 @@ export class Users {
     this.roots = world.requests.attach({ user: new Int32Array(0), resubmissions: new Int32Array(0) });
     this.sloLatencyUs = slo.latency;
     this.acceptedMarks = slo.acceptDegraded ? DEGRADED : 0;
-    this.judge = new DowntimeJudge(slo.success, (from, until) => script.hasNewCause(from, until));
+    const recovery = new RecoveryJudge(slo.success, (from, until) => script.hasNewCause(from, until));
+    this.judge = new DowntimeJudge(slo.success, recovery);
     const openSeconds = Math.ceil(Math.min(slo.latency, duration) / SECOND) + 2;
     this.goodBySecond = new Float64Array(2 ** Math.ceil(Math.log2(openSeconds)));
 

@@ -85,6 +85,12 @@ export class World extends PartOwner {
     return sampler(time, this.random(name));
   }
 
+  recoveryDeficit(): number {
+    let total = 0;
+    for (const deficit of this.recoveryDeficits) total += deficit();
+    return total;
+  }
+
   addSite(site: CallSite): number {
     for (const install of this.siteInstallers) install(site);
     return this.sites.push(site) - 1;

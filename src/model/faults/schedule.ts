@@ -1,14 +1,21 @@
 import type { Path } from "../../kernel/problem.js";
 import { SECOND } from "../../kernel/time.js";
 
+import { highest } from "../../metrics/arithmetic.js";
 import type { Mark } from "../../metrics/run.js";
 import { strategyFor } from "../../policy/strategy.js";
 import type { Service } from "../engine/service.js";
 import type { World } from "../engine/world.js";
+import type { Scenario } from "../scenario.js";
 import { type FaultSpec, type FaultStrategy, hooking, last, type TimedSpec } from "./fault.js";
 
 export function endOf({ at, for: lengthUs = 0 }: TimedSpec): number {
   return at + lengthUs;
+}
+
+/** Of the faults that start within the run; null if none does. */
+export function lastFaultEnd({ faults, duration }: Scenario): number | null {
+  return highest(faults.filter(({ at }) => at < duration).map(endOf));
 }
 
 export function addMark(world: World, source: Mark["source"], spec: TimedSpec): void {

@@ -1,6 +1,7 @@
 import { CANCELLED } from "../../fields/status.js";
 import { NONE } from "../../kernel/rows.js";
 import type { CallSite } from "../engine/call-site.js";
+import type { Service } from "../engine/service.js";
 import type { CallId, RequestId } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 
@@ -37,6 +38,11 @@ export class OpenCalls {
       });
       site.closed.push((call) => this.unlink(call));
     });
+  }
+
+  /** Needed wherever a request of this service can be stopped. */
+  enableStopping(service: Service): void {
+    service.abortCalls = (request) => this.abortAll(request);
   }
 
   abortAll(request: RequestId): void {

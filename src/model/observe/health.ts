@@ -21,7 +21,7 @@ export function warnIfUnhealthyBeforeFaults(world: World): void {
       warnings.push({ path: ["services", name], message });
     }
     // Operations that start shortly before a fault may be its victims, so they are no evidence.
-    const { firstDownBy } = world.part(Users).judge;
+    const { firstDownBy } = world.part(Users).judge.recovery;
     if (overloaded.size > 0 || firstDownBy * SECOND + Math.min(slo.latency, firstFaultUs / 2) > firstFaultUs) return;
     const message = `unhealthy before any fault: users were below the SLO by ${firstDownBy}s, and the first starts at ${firstFaultUs / SECOND}s`;
     warnings.push({ path: ["faults", faults.findIndex(({ at }) => at === firstFaultUs)], message });

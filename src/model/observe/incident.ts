@@ -85,7 +85,7 @@ export class Incident {
     const fromUs = second * SECOND;
     if (faults.some((fault) => fault.at < world.queue.nowUs && (endOf(fault) > fromUs || fault.at >= fromUs)))
       return second;
-    if (world.recoveryDeficits.some((deficit) => deficit() > 0)) return second;
+    if (world.recoveryDeficit() > 0) return second;
     if (beyondChance(bad, ended, 1 - slo.success)) {
       // The trouble began when these operations did. Further back than is remembered, the whole run stands in.
       const began = Math.max(Math.floor(badFromUs / SECOND), this.span?.until ?? 0);

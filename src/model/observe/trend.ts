@@ -1,11 +1,10 @@
-import { sum } from "../../metrics/arithmetic.js";
 import { beyondChance } from "../../metrics/chance.js";
 import type { Ending } from "../../metrics/run.js";
 import { growthOf } from "../../metrics/series.js";
 import { Users } from "../client/users.js";
 import { CALLING, LOST, QUEUED, WORKING } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
-import { endOf } from "../faults/schedule.js";
+import { lastFaultEnd } from "../faults/schedule.js";
 
 const LEAST_FALL = 0.01;
 
@@ -16,9 +15,9 @@ export class Trend {
   private readonly thirds = [0, 1, 2].map(() => ({ seconds: 0, backlog: 0, deficit: 0, good: 0, bad: 0, attempts: 0 }));
 
   constructor(world: World) {
-    const { faults, duration } = world.scenario;
+    const { duration } = world.scenario;
     this.world = world;
-    this.faultsEndUs = Math.max(0, ...faults.filter(({ at }) => at < duration).map(endOf));
+    this.faultsEndUs = lastFaultEnd(world.scenario) ?? 0;
     const users = world.part(Users);
     const [newGood, newBad] = [growthOf(() => users.endedGood), growthOf(() => users.endedBad)];
     const newAttempts = growthOf(() => world.sites.reduce((total, site) => total + site.attemptCount, 0));
@@ -32,13 +31,13 @@ export class Trend {
       third.bad += bad;
       third.attempts += attempts;
       third.backlog += world.requests.inUse;
-      third.deficit += this.recoveryDeficit();
+      third.deficit += this.world.recoveryDeficit();
     });
   }
 
   /** Whether anything is still wrong, whatever users have seen of it. */
   get troubled(): boolean {
-    return this.faultActive || this.recoveryDeficit() > 0;
+    return this.faultActive || this.world.recoveryDeficit() > 0;
   }
 
   get ending(): Ending {
@@ -47,7 +46,7 @@ export class Trend {
     // Instances that keep crashing rise and fall by turns, which is no trend.
     if (lastFallAtUs > (2 * this.faultsEndUs + scenario.duration) / 3) return "stuck";
     const [, earlier, later] = this.thirds;
-    const measure = this.recoveryDeficit() > 0 ? "deficit" : "backlog";
+    const measure = this.world.recoveryDeficit() > 0 ? "deficit" : "backlog";
     const before = earlier[measure] / earlier.seconds;
     // A backlog wanders by about its square root with no trend at all.
     const noise = measure === "backlog" ? 2 * Math.sqrt(before) : 0;
@@ -65,9 +64,5 @@ export class Trend {
 
   private get faultActive(): boolean {
     return this.faultsEndUs >= this.world.scenario.duration;
-  }
-
-  private recoveryDeficit(): number {
-    return sum(this.world.recoveryDeficits.map((deficit) => deficit()));
   }
 }

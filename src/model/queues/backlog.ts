@@ -3,7 +3,7 @@ import { newLinks, RowLists } from "../../kernel/row-lists.js";
 import { NONE } from "../../kernel/rows.js";
 import { type Micros, SECOND } from "../../kernel/time.js";
 import type { World } from "../engine/world.js";
-import { endOf } from "../faults/schedule.js";
+import { lastFaultEnd } from "../faults/schedule.js";
 import type { MessageId } from "./delivery.js";
 
 /** A queue's unfinished messages, oldest first: their number, their age, their retention and the time to drain them. */
@@ -30,10 +30,10 @@ export class Backlog {
     this.world = world;
     this.byAge = new RowLists(world.requests.attach(newLinks()), 1);
     this.ready = ready;
-    const faultEnds = scenario.faults.filter(({ at }) => at < scenario.duration).map(endOf);
-    this.drainsFromPeak = faultEnds.length === 0 || Math.max(...faultEnds) >= scenario.duration;
+    const faultsEndUs = lastFaultEnd(scenario) ?? Infinity;
+    this.drainsFromPeak = faultsEndUs >= scenario.duration;
     if (!this.drainsFromPeak) {
-      this.drainFromUs = Math.max(...faultEnds);
+      this.drainFromUs = faultsEndUs;
       queue.at(this.drainFromUs, path, () => this.noteIfDrained());
       world.instanceRecovered.push(() => {
         [this.drainFromUs, this.drainedAtUs] = [Math.max(this.drainFromUs, queue.nowUs), Infinity];
@@ -93,7 +93,7 @@ export class Backlog {
     series.level(`${prefix}.oldestAge`, () => this.ageUs() / SECOND);
     reporters.push(({ metrics, lowerBounds }) => {
       // While an instance is still recovering, the drain has yet to begin.
-      const recovering = !this.drainsFromPeak && this.world.recoveryDeficits.some((deficit) => deficit() > 0);
+      const recovering = !this.drainsFromPeak && this.world.recoveryDeficit() > 0;
       if (recovering) [this.drainFromUs, this.drainedAtUs] = [queue.nowUs, Infinity];
       metrics[`${prefix}.backlog`] = this.size;
       metrics[`${prefix}.peakBacklog`] = this.peak;

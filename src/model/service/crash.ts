@@ -18,8 +18,7 @@ export function installCrash(service: Service): void {
   const { above, downFor } = spec.crash;
   const outages = service.part(Outages);
   const inService = service.part(InService);
-  const openCalls = world.part(OpenCalls);
-  service.abortCalls = (request) => openCalls.abortAll(request);
+  world.part(OpenCalls).enableStopping(service);
   const restart = world.queue.on(service.path, (instance) => outages.end(instance, 503));
   const crashes = service.rejections.named("crash");
   service.arrivalScreens.push({
