@@ -23,6 +23,8 @@ export type Attempted<J> = { readonly job: J; readonly run: Run } | { readonly j
 
 /** Workers wait for their next batch, and Ctrl-C for its handler, until this thread pauses. */
 const PAUSE_EVERY_MS = 3;
+/** More would gain nothing, and each takes some 30 MB. */
+const MOST_THREADS_A_CORE = 4;
 
 /**
  * Runs `total` jobs and yields them in order, reading `jobs` only a bounded way ahead.
@@ -34,7 +36,9 @@ export async function* tryJobs<J extends Job>(
   { jobs: threads, signal, onProgress }: RunnerOptions = {},
 ): AsyncGenerator<Attempted<J>> {
   const asked = readOption("jobs", jobsField, threads);
-  const schedule = new Schedule(jobs, total, asked ?? Math.min(availableParallelism(), MOST_THREADS), Boolean(asked));
+  const cores = availableParallelism();
+  const count = Math.min(asked ?? cores, cores * MOST_THREADS_A_CORE, MOST_THREADS);
+  const schedule = new Schedule(jobs, total, count, Boolean(asked));
   const stop = (): void => schedule.stop();
   signal?.addEventListener("abort", stop);
   try {
