@@ -21,7 +21,8 @@ export { type CheckedCase, type CheckedExpectation, type CheckOptions, type Chec
 export { type CompareOptions, type Comparison, type ComparisonEntry, compare } from "./run/compare.js";
 export type { Contender } from "./run/contenders.js";
 export { InternalError } from "./run/outcome.js";
-export { RELEASE, type ScenarioInfo } from "./run/result.js";
+export { RELEASE } from "./run/release.js";
+export type { ScenarioInfo } from "./run/result.js";
 export type { RunnerOptions } from "./run/runner.js";
 export type { Sample } from "./run/sample.js";
 export { type SimulateOptions, type SimulationResult, simulate } from "./run/simulate.js";

@@ -1,13 +1,11 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isMapping } from "../fields/structure.js";
 import { collecting, InputError, type LocatedProblem } from "../input/error.js";
 import { MOST_TEXT_BYTES, readTextFile } from "../input/text-file.js";
 import { parseYamlDocuments } from "../input/yaml.js";
 import type { LoadedScenario } from "../scenario/load.js";
+import { isMeantAsScenario } from "../scenario/source.js";
 import type { Session } from "./session.js";
-
-const TELLING_KEYS = ["duration", "clients", "queues", "faults", "variants", "expect"];
 
 /** Throws the errors of all the files at once. */
 export function loadAll(files: readonly string[], session: Session): LoadedScenario[] {
@@ -31,8 +29,7 @@ function dataFilesIn(folder: string): string[] {
 function isPlainlyOther(file: string): boolean {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MOST_TEXT_BYTES) return /\.json$/i.test(file);
   const documents = collecting([], () => parseYamlDocuments(readTextFile(file), file)) ?? [];
-  const tells = (value: unknown): boolean => isMapping(value) && TELLING_KEYS.some((key) => key in value);
-  return documents.length > 0 && !documents.some(({ value }) => tells(value));
+  return documents.length > 0 && !documents.some(({ value }) => isMeantAsScenario(value));
 }
 
 /** Replaces each folder by the scenarios in and below it, and says which files it passes over. */

@@ -8,8 +8,6 @@ import { bundledScenarios } from "../scenario/bundled.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import { RELEASE } from "./release.js";
 
-export { RELEASE };
-
 /** It rises only when a key is removed or changes its meaning. */
 export const RESULT_FORMAT_VERSION = 1;
 

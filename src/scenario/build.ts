@@ -111,13 +111,14 @@ export function build(
   const checked = validate(draft, origin, problems);
   const loaded = checked && assemble(origin, choice, draft, checked, kept ?? []);
   if (kept) return loaded;
-  // A setting may switch off what an expectation measures. That fails `check`, but must not stop a run.
-  const exact = loaded && choice.settings.every(setsExpectations);
-  const expectations = readExpectations(
-    draft,
-    (typed) => (exact ? loaded.metricNames() : possibleMetricNames(draft.written, typed)),
-    problems,
-  );
+  function knownNames(typed: string): readonly string[] {
+    if (!loaded) return possibleMetricNames(draft.written, typed);
+    if (choice.settings.length === 0 || loaded.metricNames().includes(typed)) return loaded.metricNames();
+    // A setting may switch off what an expectation measures. That fails `check`, but must not stop a run.
+    const asWritten = build(origin, { ...choice, settings: [] }, [], []);
+    return asWritten?.metricNames() ?? possibleMetricNames(draft.written, typed);
+  }
+  const expectations = readExpectations(draft, knownNames, problems);
   return loaded && Object.assign(loaded, { expectations });
 }
 

@@ -17,10 +17,24 @@ export interface Source extends Draft {
   readonly variants: ReadonlyMap<string, readonly Override[]>;
 }
 
+const TELLING_KEYS = ["duration", "clients", "queues", "faults", "variants", "expect"];
+
+/** Even a broken one. Other tools' files have a `version` and `services` too. */
+export function isMeantAsScenario(value: unknown): boolean {
+  return isMapping(value) && TELLING_KEYS.some((key) => key in value);
+}
+
 function onlyDocument(text: string, file: string, problems: LocatedProblem[]): YamlDocument {
   const [document, second] = parseYamlDocuments(text, file, problems).filter(({ value }) => value !== null);
   if (!document)
     throw InputError.at({ file, line: 1, column: 1 }, 'the file is empty. "retrystorm init" writes a starter');
+  if (isMapping(document.value) && !("version" in document.value) && !isMeantAsScenario(document.value)) {
+    const advice = "\"retrystorm import\" makes one from a proxy's or a client's configuration";
+    throw InputError.at(
+      document.locate([]),
+      `this is not a scenario: it has no version, duration or clients. ${advice}`,
+    );
+  }
   if (second) {
     throw InputError.at(second.locate([]), "a second document starts here. A file holds one scenario; use variants");
   }

@@ -148,3 +148,17 @@ test("many variants of a large scenario are refused before any is built", () => 
   const text = JSON.stringify({ services: many(101, {}), variants: many(1000, {}) });
   expect(refusals(() => parseScenario(text))).toEqual([expect.stringContaining("1000 variants × 101")]);
 });
+
+test("under --set, an expectation's metric must be there with the setting or without it", () => {
+  const text = `${BASE}expect: [services.db.duplicates < 1]`;
+  expect(refusals(() => parseScenario(text, { set: ["seed=2"] }))[0]).toContain("unknown metric");
+  const writes = "services.db.sideEffect={}";
+  expect(parseScenario(text, { set: [writes] }).expectations).toHaveLength(1);
+  const written = text.replace("errorRate: 0%", "sideEffect: {}");
+  expect(parseScenario(written, { set: ["services.db.sideEffect=none"] }).expectations).toHaveLength(1);
+});
+
+test("a configuration file in place of a scenario is sent to import", () => {
+  const text = "kind: VirtualService\n---\nkind: DestinationRule";
+  expect(refusals(() => parseScenario(text))).toEqual([expect.stringContaining("retrystorm import")]);
+});
