@@ -61,6 +61,7 @@ export class DowntimeJudge {
     // Quiet time after a down window is down for as long as its users wait.
     const stillDown = window.started === 0 && this.wasDown && second.waiting;
     if (second.started === 0 && (second.blocked > 0 || stillDown)) {
+      if (window.started > 0) this.closeWindow(fallsShort(window.good, window.started, this.target));
       this.judgedAny = true;
       this.record({ from, until: this.now, started: second.blocked, good: 0 }, second.length, true);
     } else if (window.started + second.started > 0 ? active : second.streaming) {

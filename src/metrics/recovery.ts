@@ -16,6 +16,13 @@ export interface Recovery {
   readonly silentSince: boolean;
 }
 
+/** What the scenario does between two times, in seconds. */
+export interface Causes {
+  hasNewFault(from: number, until: number): boolean;
+  /** A fault, an action or a change in traffic. */
+  hasNewCause(from: number, until: number): boolean;
+}
+
 const LEAST_GOOD_SECONDS = 3;
 
 export function fallsShort(good: number, started: number, target: number): boolean {
@@ -27,24 +34,25 @@ export class RecoveryJudge {
   /** When downtime beyond chance was first established; Infinity until then. */
   firstDownBy = Infinity;
   private readonly target: number;
-  private readonly hasNewCause: (from: number, until: number) => boolean;
+  private readonly causes: Causes;
   /** Down windows in a row. */
   private stretch: Stretch | undefined;
   private lastWindowDownUntil: number | null = null;
   private lastDownUntil: number | null = null;
   private successWhileDown = 0;
-  /** Since `lastDownUntil`. */
+  /** Since `lastDownUntil` or the latest fault, so that a healthy past does not hide a mild failure. */
   private since = { started: 0, good: 0 };
   /** The longest good spell that ended in a relapse. */
   private longestFalseDawn = 0;
 
-  constructor(successTarget: number, hasNewCause: (from: number, until: number) => boolean) {
+  constructor(successTarget: number, causes: Causes) {
     this.target = successTarget;
-    this.hasNewCause = hasNewCause;
+    this.causes = causes;
   }
 
   add({ from, until, started, good }: Stretch, down: boolean): void {
     if (!down) this.closeStretch();
+    if (this.causes.hasNewFault(from, until)) this.since = { started: 0, good: 0 };
     this.since.started += started;
     this.since.good += good;
     if (!down) return;
@@ -87,7 +95,7 @@ export class RecoveryJudge {
     if (!stretch || !this.isClearlyDown(stretch)) return;
     if (lastDownUntil !== null) {
       // A blip after a long good spell is no relapse: the two together still meet the SLO.
-      const relapse = this.shortSince() && !this.hasNewCause(lastDownUntil, stretch.until);
+      const relapse = this.shortSince() && !this.causes.hasNewCause(lastDownUntil, stretch.until);
       this.longestFalseDawn = relapse ? Math.max(this.longestFalseDawn, stretch.from - lastDownUntil) : 0;
     }
     this.successWhileDown = stretch.good / stretch.started;

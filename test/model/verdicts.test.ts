@@ -101,6 +101,36 @@ describe("effective downtime", () => {
     for (let seed = 1; seed <= 10; seed++) expect(hopMetrics({ ...parts, service }, seed).recovered).toBe(1);
   });
 
+  test.each([
+    [
+      {
+        traffic: "kind: closed, users: 10, think: 100ms",
+        top: "faults: {kind: blackhole, target: db, at: 20s, for: 3s}",
+      },
+      "stuck",
+    ],
+    [{ duration: "110s", traffic: "kind: even, rate: 1/s", top: outage("at: 105s, for: 50s") }, "fault-active"],
+    [
+      {
+        duration: "10m",
+        traffic: "kind: even, rate: 50/s",
+        top: "faults: {kind: errors, target: db, at: 9m, rate: 15%}",
+      },
+      "fault-active",
+    ],
+    [
+      {
+        duration: "1h",
+        traffic: "kind: poisson, rate: 30/s",
+        top: "faults: {kind: slowdown, target: db, at: 3580s, factor: 200}",
+      },
+      "recovered",
+    ],
+    [{ traffic: "kind: burst, count: 100", service: "errorRate: 100%" }, "stuck"],
+  ])("%j ends %s", (parts, ending) => {
+    for (let seed = 1; seed <= 4; seed++) expect(run(hop(parts), { seed }).ending).toBe(ending);
+  });
+
   test("a service that never answered has not recovered", () => {
     expect(hopMetrics({ traffic: "kind: burst, count: 100", service: "errorRate: 100%" }).recovered).toBe(0);
   });
@@ -198,6 +228,8 @@ describe("load", () => {
   });
 
   test("uneven routing is no amplification", () => {
+    const scaled = { duration: "5m", traffic: EVEN, service: "workers: 1, autoscale: {max: 8, target: 20%}" };
+    expect(hopMetrics(scaled)["services.db.worstInstanceAmplification"]).toBe(1);
     const metrics = hopMetrics({ duration: "10s", traffic: EVEN, call: "route: random", service: "instances: 100" });
     expect(metrics["services.db.worstInstanceAmplification"]).toBe(1);
   });

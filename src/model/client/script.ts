@@ -1,14 +1,16 @@
 import { type Micros, SECOND } from "../../kernel/time.js";
+import type { Causes } from "../../metrics/recovery.js";
 import type { Scenario } from "../scenario.js";
 import { loadOf } from "../traffic/index.js";
 import type { Load } from "../traffic/source.js";
 
 /** What a scenario's own script says about a time: which traffic flows, and whether anything new has happened. */
-export class Script {
+export class Script implements Causes {
   private readonly loads: Load[];
   private readonly streams: Load["streams"];
   private readonly closedLoops: Load[];
   private readonly causesUs: Micros[];
+  private readonly faultsUs: Micros[];
   private begun = 0;
   private flowsUntilUs = 0;
 
@@ -17,7 +19,8 @@ export class Script {
     this.loads = sources.map((source) => loadOf(source, duration));
     this.closedLoops = this.loads.filter((_, index) => sources[index].kind === "closed");
     this.streams = this.loads.flatMap(({ streams }) => streams).sort((a, b) => a.fromUs - b.fromUs);
-    this.causesUs = [...[...faults, ...actions].map(({ at }) => at), ...this.streams.map(({ fromUs }) => fromUs)];
+    this.faultsUs = faults.map(({ at }) => at);
+    this.causesUs = [...this.faultsUs, ...actions.map(({ at }) => at), ...this.streams.map(({ fromUs }) => fromUs)];
   }
 
   /** Whether any traffic flows steadily. It must be asked about rising times. */
@@ -36,10 +39,15 @@ export class Script {
     return users;
   }
 
-  /** Whether a fault, an action or a change in traffic between these seconds could explain new downtime. */
-  hasNewCause(from: number, until: number): boolean {
-    return (
-      this.loads.some(({ varies }) => varies) || this.causesUs.some((us) => us >= from * SECOND && us < until * SECOND)
-    );
+  hasNewFault(from: number, until: number): boolean {
+    return anyBetween(this.faultsUs, from, until);
   }
+
+  hasNewCause(from: number, until: number): boolean {
+    return this.loads.some(({ varies }) => varies) || anyBetween(this.causesUs, from, until);
+  }
+}
+
+function anyBetween(timesUs: readonly Micros[], fromSeconds: number, untilSeconds: number): boolean {
+  return timesUs.some((us) => us >= fromSeconds * SECOND && us < untilSeconds * SECOND);
 }

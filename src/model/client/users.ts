@@ -32,6 +32,8 @@ export class Users {
   private readonly latency = new Histogram();
   private readonly stepLatency = new Histogram();
   private lastSuccessAtUs = Number.NaN;
+  /** Of the last success, so that a sudden but harmless slowdown does not look like a stall. */
+  private lastLatencyUs = Number.NaN;
   /** The seconds whose operations can still turn out good, in a ring. */
   private readonly goodBySecond: Float64Array;
   private readonly seconds: (Second & { closedLoopUsers: number; unfinishedOrGood: number })[] = [];
@@ -47,8 +49,7 @@ export class Users {
     this.roots = world.requests.attach({ user: new Int32Array(0), resubmissions: new Int32Array(0) });
     this.sloLatencyUs = slo.latency;
     this.acceptedMarks = slo.acceptDegraded ? DEGRADED : 0;
-    const recovery = new RecoveryJudge(slo.success, (from, until) => script.hasNewCause(from, until));
-    this.judge = new DowntimeJudge(slo.success, recovery);
+    this.judge = new DowntimeJudge(slo.success, new RecoveryJudge(slo.success, script));
     const openSeconds = Math.ceil(Math.min(slo.latency, duration) / SECOND) + 2;
     this.goodBySecond = new Float64Array(2 ** Math.ceil(Math.log2(openSeconds)));
 
@@ -84,6 +85,7 @@ export class Users {
     if (outcome === OK) {
       this.stepLatency.record(nowUs - startedAtUs);
       this.lastSuccessAtUs = nowUs;
+      this.lastLatencyUs = nowUs - startedAtUs;
     }
     if ((outcome & ~this.acceptedMarks) === OK && nowUs - startedAtUs <= this.sloLatencyUs) {
       this.goodBySecond[(startedAtUs / SECOND) & (this.goodBySecond.length - 1)]++;
@@ -146,7 +148,7 @@ export class Users {
   private countYoungOperations(): number[] {
     const { requests, queue } = this.world;
     const young = this.clients.map(() => 0);
-    const stalledAfterUs = 2 * (this.latency.quantileUs(0.99) ?? Infinity);
+    const stalledAfterUs = 2 * Math.max(this.latency.quantileUs(0.99) ?? Infinity, this.lastLatencyUs || 0);
     for (let row = 0; row < requests.highWater; row++) {
       if (requests.phase[row] !== OPERATING || queue.nowUs - requests.startedAtUs[row] >= this.sloLatencyUs) continue;
       young[requests.origin[row]]++;

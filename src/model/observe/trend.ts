@@ -53,7 +53,8 @@ export class Trend {
     const shrinking = later[measure] / later.seconds < before * (1 - LEAST_FALL) - noise;
     const successBefore = earlier.good / (earlier.good + earlier.bad);
     const healing = beyondChance(later.good, later.good + later.bad, Math.min(1, successBefore + LEAST_FALL));
-    return shrinking || healing || (later.attempts === 0 && this.servicesIdle()) ? "draining" : "stuck";
+    const anyUsers = this.world.requests.inUse + later.bad > 0;
+    return shrinking || healing || (anyUsers && later.attempts === 0 && this.servicesIdle()) ? "draining" : "stuck";
   }
 
   /** With nothing at any service, users are only waiting out a backoff, a breaker or their own patience. */

@@ -40,7 +40,7 @@ export function reportService(service: Service): void {
     // Routing is never quite even, and first attempts that chance sent to one instance are no amplification.
     const ratios = attemptsByInstance.map(
       (attempts, i) =>
-        amplification(attempts, Math.max(demand / service.spec.instances, attempts - extraByInstance[i])) ?? 0,
+        amplification(attempts, Math.max(demand / service.instanceSlots, attempts - extraByInstance[i])) ?? 0,
     );
     const worst = ratios.reduce((top, ratio, i) => (ratio > ratios[top] ? i : top), 0);
     const own = {
