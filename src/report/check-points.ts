@@ -2,9 +2,8 @@ import type { Location } from "../input/error.js";
 import type { CheckedCase } from "../run/check.js";
 import type { GatedCheck } from "../study/baseline/result.js";
 import { checkVerdict, describeActual } from "./check-verdict.js";
-import type { Finding } from "./findings/finding.js";
 import { sharedPlace } from "./shared-place.js";
-import { baselineProblems } from "./study/baseline.js";
+import { type BaselineProblem, baselineProblems } from "./study/baseline.js";
 
 /** One thing that a check judged. Its texts hold the user's words as written: escape them for where they go. */
 export interface CheckPoint {
@@ -35,10 +34,16 @@ function pointsOf({ label, scenario, refusal, expectations }: CheckedCase): Chec
   }));
 }
 
+const BASELINE_SUBJECT = "no worse than the baseline";
+
+function missingPoint({ label, text }: BaselineProblem): CheckPoint {
+  return { label, status: "failed", subject: BASELINE_SUBJECT, outcome: text, location: null, replay: null };
+}
+
 /** One for each case, whatever moved, so that a CI system can follow it from one build to the next. */
 function baselinePoint(
   { label, scenario, refusal }: CheckedCase,
-  problems: readonly Finding[] | undefined,
+  problems: readonly BaselineProblem[] | undefined,
 ): CheckPoint[] {
   const own = problems?.filter((problem) => problem.label === label) ?? [];
   if (!problems || (refusal && own.length === 0)) return [];
@@ -48,7 +53,7 @@ function baselinePoint(
     {
       label,
       status,
-      subject: "no worse than the baseline",
+      subject: BASELINE_SUBJECT,
       outcome,
       location: { file: scenario.file, line: 1 },
       replay: null,
@@ -63,7 +68,10 @@ export function isProblem({ status }: CheckPoint): boolean {
 /** Every expectation, limit reached and baseline regression. If the check did not pass, at least one is a problem. */
 export function checkPoints(result: GatedCheck): CheckPoint[] {
   const worse = result.baseline && baselineProblems(result.baseline);
-  const points = result.cases.flatMap((each) => [...pointsOf(each), ...baselinePoint(each, worse)]);
+  const points = [
+    ...result.cases.flatMap((each) => [...pointsOf(each), ...baselinePoint(each, worse)]),
+    ...(worse ?? []).filter(({ kind }) => kind === "Missing").map(missingPoint),
+  ];
   if (result.passed || points.some(isProblem)) return points;
   const outcome = checkVerdict(result).headline;
   return [...points, { label: "check", status: "failed", subject: "passes", outcome, location: null, replay: null }];

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { againstBaseline, baselineOf, check, checkVerdict, readBaseline } from "../../src/index.js";
+import { againstBaseline, baselineOf, check, checkVerdict, junitReport, readBaseline } from "../../src/index.js";
 import { cli, tempDir } from "../support/cli.js";
 import { FLAKY, flaky, OUTAGE, outage } from "../support/small-scenarios.js";
 import { ATTEMPTS, RATE } from "./support.js";
@@ -56,6 +56,26 @@ describe("a change", () => {
     const { passed, baseline } = againstBaseline(result, saved);
     expect(passed).toBe(true);
     expect(baseline.otherChanges).toMatchObject([{ metric: "peakRate", verdict: "unsure" }]);
+    expect(checkVerdict(againstBaseline(result, saved)).headline).toContain("though 1 metric may be");
+  });
+
+  test("fails on a few collapses where there were none, but not on one more where there were some", async () => {
+    const result = await checked(outage());
+    const collapsing = (count) => {
+      const runs = result.cases[0].runs.map((run, index) => ({
+        ...run,
+        metrics: { ...run.metrics, recovered: index < count ? 0 : 1 },
+      }));
+      return { ...result, cases: [{ ...result.cases[0], runs }] };
+    };
+    expect(worse(againstBaseline(collapsing(3), baselineOf(collapsing(0))))).toEqual(["recovered"]);
+    expect(worse(againstBaseline(collapsing(4), baselineOf(collapsing(3))))).toEqual([]);
+  });
+
+  test("cannot pass by dropping a scenario", async () => {
+    const result = await gate([flaky(), outage()], flaky());
+    expect(result).toMatchObject({ passed: false, baseline: { regressions: [], missingCases: ["outage"] } });
+    expect(junitReport(result)).toMatch(/<testsuite name="outage"[^>]* failures="1"/);
   });
 
   test("cannot pass by having one seed, by ending down, by hiding the traffic or by a new name", async () => {

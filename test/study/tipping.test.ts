@@ -39,6 +39,15 @@ test("a fleet tips downwards, at whole numbers, and today may be past the edge",
   expect(tippingVerdict(result).findings[0].text).toMatch(/must rise by 2/);
 });
 
+test("a range that is safe throughout is bad news if today's value fails outside it", async () => {
+  const result = await tipping(storm({ [RATE]: "80/s" }), { vary: RATE, from: "5/s", to: "10/s", seeds: 2 });
+  expect(result.finding).toBe("always-holds");
+  expect(tippingVerdict(result)).toMatchObject({
+    tone: "bad",
+    headline: expect.stringContaining("There is one between 10/s and 80/s"),
+  });
+});
+
 test("a goal's edge is given in seconds, even for a fault that outlasts the run", async () => {
   const goals = ["effectiveDowntime <= 50s"];
   const { bracket } = await tipping(outage(), { vary: "faults.0.for", from: "1s", to: "2m", goals, seeds: 2 });

@@ -65,7 +65,7 @@ export function markdownReport(result: GatedCheck): string {
   const [problems, passed] = [points.filter(isProblem), points.filter((point) => !isProblem(point))];
   const { headline, findings } = checkVerdict(result);
   // The verdict lists the regressions too, and they are already among the problems.
-  const remarks = findings.filter(({ label }) => label !== "Worse" && label !== "New");
+  const remarks = findings.filter(({ label }) => !["Worse", "New", "Missing"].includes(label));
   const warnings = sharedWarnings(result.cases);
   const seeds = new Set(result.cases.flatMap((each) => (each.seeds.length > 0 ? formatSeeds(each.seeds) : [])));
   const fit = rationed();

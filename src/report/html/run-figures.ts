@@ -87,7 +87,7 @@ export function describeSteps({ timeline: { stepSeconds, binSeconds } }: Sample)
 
 export function markList(marks: readonly Mark[]): Content {
   const lines = marks.map(({ source, kind, target, from, until }) => {
-    const when = until > from ? `${formatSeconds(from)} to ${formatSeconds(until)}` : `At ${formatSeconds(from)}`;
+    const when = `At ${formatSeconds(from)}${until > from ? `, for ${formatSeconds(until - from)}` : ""}`;
     return `${when}: ${kind} ${source === "fault" ? "fault in" : "action on"} ${target}`;
   });
   return lines.length > 3

@@ -1,4 +1,4 @@
-import { highest } from "../../metrics/arithmetic.js";
+import { highest, sum } from "../../metrics/arithmetic.js";
 import type { MetricUnit } from "../../metrics/catalogue.js";
 import type { InstanceGrid, Timeline } from "../../metrics/run.js";
 import { formatSeconds } from "../format.js";
@@ -15,7 +15,7 @@ export function hasSignal(values: Values | undefined): values is Values {
 
 /** A chart that stays at zero is left out. So is any such line, unless it is the chart's main area. */
 function chart(
-  { stepSeconds }: Timeline,
+  { stepSeconds, binSeconds }: Timeline,
   title: string,
   note: string,
   unit: MetricUnit,
@@ -24,9 +24,11 @@ function chart(
   const lines = all.filter((line): line is Line =>
     line.look === "area" ? line.values !== undefined : hasSignal(line.values),
   );
+  // A brief dip is lost in a long step's mean, so a flat line must not pass for a steady system.
+  const over = unit === "rate" && stepSeconds > binSeconds ? `, as means over ${formatSeconds(stepSeconds)}` : "";
   return (
     lines.some(({ values, offScale }) => !offScale && hasSignal(values)) &&
-    figure(title, note, { kind: "time", stepSeconds, unit, lines })
+    figure(title, note + over, { kind: "time", stepSeconds, unit, lines })
   );
 }
 
@@ -120,7 +122,7 @@ export function breakerFigure(
   { series, stepSeconds }: Timeline,
   calls: readonly { path: string; label: string }[],
 ): Content {
-  const openTime = (values: Values): number => values.reduce<number>((total, value) => total + (value ?? 0), 0);
+  const openTime = (values: Values): number => sum(values.map((value) => value ?? 0));
   const lines = calls
     .map(({ path, label }) => ({ label, values: series[`${path}.breaker.openShare`] }))
     .filter(({ values }) => values)

@@ -99,10 +99,12 @@ function sensitivityVerdict(result: SensitivityResult): Verdict {
     });
     return finding("Decides", `${path}: ${moves.join("; ")}.`);
   });
-  const sound = today.missedGoals.length === 0 && today.endings.recovered === result.seeds.length;
+  const { recovered, unjudged } = today.endings;
+  const fails = today.missedGoals.length > 0 || recovered + unjudged < result.seeds.length;
+  const steadyTone = fails ? "bad" : recovered > 0 || goals.length > 0 ? "good" : "unknown";
   const met = today.missedGoals.length > 0 ? `It misses ${listOf(today.missedGoals)}.` : "It meets every goal.";
   return {
-    tone: deciding.length > 0 ? "mixed" : sound ? "good" : "bad",
+    tone: deciding.length > 0 ? "mixed" : steadyTone,
     headline:
       deciding.length > 0
         ? `${formatCount(deciding.length)} of ${of}, would change the verdict.`

@@ -39,8 +39,24 @@ function todayOf(result: TippingResult, write: (value: number) => string): strin
   return `${chance} ${headroom.amount > 0 ? `The headroom is a ${worse} of ${size}.` : `There is no headroom: it must ${better} by ${size} to be safe.`}`;
 }
 
+/** Where the range holds no edge, today's value may still show that one lies outside it. */
+function edgeBeyond({ finding, today, range }: TippingResult, write: (value: number) => string): string | null {
+  const opposite = { "always-holds": "fails", "never-holds": "holds", found: null, unclear: null }[finding];
+  if (today?.side !== opposite) return null;
+  const ends = today.value > range[1] ? [range[1], today.value] : [today.value, range[0]];
+  return `There is one between ${ends.map(write).join(" and ")}. Widen the range to find it.`;
+}
+
+/** Today's value weighs most, wherever the range lies. */
+function toneOf({ finding, today }: TippingResult): Verdict["tone"] {
+  if (today?.side === "fails") return "bad";
+  if (finding === "unclear") return "unknown";
+  if (finding === "never-holds") return today ? "mixed" : "bad";
+  return finding === "found" || today?.side === "unsure" ? "mixed" : "good";
+}
+
 export function tippingVerdict(result: TippingResult): Verdict {
-  const { unit, probes, today, bracket, notes } = result;
+  const { unit, probes, bracket, notes } = result;
   const write = (value: number): string => writeQuantity({ value, unit });
   const at = (test: (probe: Probe) => boolean): string =>
     listOf(
@@ -51,15 +67,9 @@ export function tippingVerdict(result: TippingResult): Verdict {
   const slow = at(({ slowDrains }) => slowDrains > 0);
   const edge = probes.find(({ value, side }) => side === "fails" && bracket?.includes(value));
   const lasting = edge && edge.endings.stuck > 0 && edge.longestRunSeconds > result.scenario.durationSeconds;
-  const tone = {
-    found: today?.side === "fails" ? "bad" : "mixed",
-    "always-holds": today && today.side !== "holds" ? "mixed" : "good",
-    "never-holds": "bad",
-    unclear: "unknown",
-  } as const;
   return {
-    tone: tone[result.finding],
-    headline: headlineOf(result, write),
+    tone: toneOf(result),
+    headline: [headlineOf(result, write), edgeBeyond(result, write)].filter(Boolean).join(" "),
     findings: [
       ...finding("Today", todayOf(result, write)),
       ...finding(

@@ -58,14 +58,18 @@ export function tuneVerdict(result: TuneResult): Verdict {
       !policy.confirmed && `It ${shortcomings(policy)}.`,
     ),
   );
+  const { endings, seeds } = result.finding === "improved" ? best : today;
+  const down = seeds.length - endings.recovered - endings.unjudged;
   return {
-    tone: result.finding === "unmet" ? "bad" : "good",
+    tone: result.finding === "unmet" ? "bad" : down > 0 ? "mixed" : "good",
     headline: headlineOf(result),
     findings: [
       ...ofPolicies,
       ...finding("Today", !today.confirmed && `Today's policy ${shortcomings(today)}.`),
       ...finding(
         "Beware",
+        down > 0 &&
+          `${result.finding === "improved" ? "A" : "Today's policy"} does not recover in ${down} of ${plural(seeds.length, "seed")}.`,
         best?.unbounded && "A never gives up, and has no budget or breaker. Check it against a longer fault.",
         ...risen.map(
           (name) =>

@@ -76,6 +76,8 @@ function changeIn(metric: string, saved: BaselineCase, now: CheckedCase, toleran
   // One seed says nothing of chance, and doubt must not let a change through.
   const sure = difference.interval === null || differsFromZero(difference);
   if (worsening < 0) return sure && !change.afterIsLowerBound ? [{ ...change, verdict: "better" }] : [];
+  // A few collapses among ten seeds are within chance, but where there were none they are what a gate is for.
+  if (metric === "recovered" && change.before === 1) return [{ ...change, verdict: "worse" }];
   const mayHaveBeenWorse = change.beforeIsLowerBound && !change.afterIsLowerBound;
   return [{ ...change, verdict: sure && !mayHaveBeenWorse ? "worse" : "unsure" }];
 }
@@ -92,7 +94,8 @@ export function againstBaseline(result: CheckResult, baseline: Baseline, options
   });
   const fails = ({ verdict }: MetricChange): boolean => verdict === "worse" || verdict === "lost";
   const newCases = cases.filter((_, index) => !paired[index]).map(({ label }) => label);
-  const passed = !changes.some(fails) && newCases.length === 0;
+  const missingCases = baseline.cases.filter((saved) => !paired.includes(saved)).map(({ label }) => label);
+  const passed = !changes.some(fails) && newCases.length === 0 && missingCases.length === 0;
   return {
     ...result,
     passed: passed && cases.every((each) => each.passed),
@@ -104,7 +107,7 @@ export function againstBaseline(result: CheckResult, baseline: Baseline, options
       regressions: changes.filter(fails),
       otherChanges: changes.filter((change) => !fails(change)),
       newCases,
-      missingCases: baseline.cases.filter((saved) => !paired.includes(saved)).map(({ label }) => label),
+      missingCases,
     },
   };
 }

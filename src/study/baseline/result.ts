@@ -27,7 +27,7 @@ export interface BaselineComparison {
   readonly regressions: readonly MetricChange[];
   /** Those that do not: `unsure` and `better`. */
   readonly otherChanges: readonly MetricChange[];
-  /** Labels of cases that are checked but not in the baseline, and the reverse. */
+  /** Labels of cases that are checked but not in the baseline, and the reverse. Either fails the check. */
   readonly newCases: readonly string[];
   readonly missingCases: readonly string[];
 }
