@@ -1,3 +1,4 @@
+import { layerInWords } from "../../study/explain/findings/rule.js";
 import type { Setting, Settings } from "../../study/explain/settings.js";
 import { formatCount, formatValue } from "../format.js";
 
@@ -13,10 +14,8 @@ export function formatAttempts(attempts: number): string {
   return attempts === Infinity ? "unlimited attempts" : `${formatCount(attempts)} attempt${attempts === 1 ? "" : "s"}`;
 }
 
-/** "api → db" or "api → db via mesh", from a path at or below a layer. */
 export function layerName(path: string): string {
-  const [, caller, , call, via, layer] = path.split(".");
-  return `${caller} → ${call}${via === "via" ? ` via ${layer}` : ""}`;
+  return layerInWords(path.split("."));
 }
 
 function flow(value: Setting): string {

@@ -1,5 +1,6 @@
-import { describeMetric, type MetricUnit } from "../../metrics/catalogue.js";
+import type { MetricUnit } from "../../metrics/catalogue.js";
 import type { QuantityUnit } from "../../study/quantity.js";
+import { costSign } from "../../study/ranking.js";
 import type { GridResult, SensitivityResult, SweepPoint, Tally } from "../../study/sweep/result.js";
 import type { Content } from "../markup.js";
 import { formatTally, metricLabel } from "../study/tally.js";
@@ -24,13 +25,11 @@ export function titleFor(metric: string): { title: string; unit: MetricUnit } {
 
 const noteFor = (metric: string): string => (metric.startsWith("latency.") ? "of operations that succeeded" : "");
 
-const higherIsBetter = (metric: string): boolean => describeMetric(metric)?.better === "higher";
-
 /** Where neighbouring points must share a place on a chart, the worst stands for them. */
 function worstOf(points: readonly SweepPoint[], metric: string): SweepPoint {
   const values = points.map(({ metrics }) => metrics[metric] ?? null);
   const refused = points.find(({ refusal }) => refusal !== null);
-  return refused ?? points[values.indexOf(extremeOf(values, higherIsBetter(metric) ? "dips" : "peaks"))];
+  return refused ?? points[values.indexOf(extremeOf(values, costSign(metric) < 0 ? "dips" : "peaks"))];
 }
 
 function lowerBoundsIn(points: readonly Tally[], metric: string): number[] {
@@ -105,7 +104,7 @@ export function sweepHeatMap({ axes, points, metricNames }: GridResult, metric: 
       unit,
       cells,
       atLeast: shown.map((row) => lowerBoundsIn(row, metric)),
-      lowIsStrong: higherIsBetter(metric),
+      lowIsStrong: costSign(metric) < 0,
     })
   );
 }

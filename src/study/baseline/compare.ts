@@ -6,6 +6,7 @@ import { readOption } from "../../run/options.js";
 import type { ScenarioInfo } from "../../run/result.js";
 import { differsFromZero, estimate, pairedDifference } from "../../run/statistics.js";
 import { valuesOf } from "../../run/summary.js";
+import { costSign } from "../ranking.js";
 import { type Baseline, type BaselineCase, baselineLabels } from "./baseline.js";
 import type { GatedCheck, MetricChange } from "./result.js";
 
@@ -71,7 +72,7 @@ function changeIn(metric: string, saved: BaselineCase, now: CheckedCase, toleran
     interval: difference.interval,
   };
   if (difference.defined < estimate(before).defined) return [{ ...change, verdict: "lost" }];
-  const worsening = (difference.mean ?? 0) * (describeMetric(metric)?.better === "higher" ? -1 : 1);
+  const worsening = (difference.mean ?? 0) * costSign(metric);
   if (Math.abs(worsening) <= slackOf(metric, change.before ?? 0, tolerance)) return [];
   // One seed says nothing of chance, and doubt must not let a change through.
   const sure = difference.interval === null || differsFromZero(difference);

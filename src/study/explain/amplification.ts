@@ -1,5 +1,6 @@
 import { type Micros, SECOND } from "../../kernel/time.js";
 import { sum } from "../../metrics/arithmetic.js";
+import { slotsFor } from "../../model/call/slots.js";
 import type { Scope } from "../../model/call/spec.js";
 import { harmsIn } from "./attempt-budget.js";
 import { allowanceOf, lastingRetries, type Pressure } from "./budgets.js";
@@ -91,9 +92,8 @@ export function callsAt(
 
 /** How many separate budgets or breakers share a hop's calls. */
 export function statesOf({ from, to }: Hop, scope: Scope): number {
-  if (scope === "fleet") return 1;
   const callers = from.section === "queues" ? from.spec.consumers : from.spec.instances;
-  return scope === "target" && to.section === "services" ? callers * to.spec.instances : callers;
+  return slotsFor(scope, { callers, targets: to.section === "services" ? to.spec.instances : 1 }).count;
 }
 
 /** What each of a layer's budgets meets, given the calls a second of all of them. Attempts fail at once. */

@@ -38,10 +38,10 @@ export function applyAttemptBudget(
   follow: Follow,
   harmsTo: Harms,
 ): void {
-  if (client.spec.attemptBudget === Infinity) return;
   const { layers } = follow({ probability: made });
   const eachSubmission = follow({ attempts: FIRST_ATTEMPTS }).arrivals;
-  for (const [node, first] of follow({ attempts: FIRST_ATTEMPTS }, start).arrivals) {
+  const allSubmissions = client.spec.resubmit ? follow({ attempts: FIRST_ATTEMPTS }, start).arrivals : eachSubmission;
+  for (const [node, first] of allSubmissions) {
     let [left, extra] = [client.spec.attemptBudget - 1, 0];
     for (const { layer, attempts } of harmsTo(node)) {
       const retries = Math.min(left, layers.get(layer)?.retries ?? 0);

@@ -50,7 +50,7 @@ export interface CallGraph {
 
 export function buildCallGraph(scenario: Scenario, strategies: Strategies): CallGraph {
   const nodes = callersOf(scenario).map(
-    (caller) => ({ ...caller, path: [caller.section, caller.name], hops: [], incoming: [] }) as unknown as Node,
+    (caller) => ({ path: [caller.section, caller.name], hops: [], incoming: [], ...caller }) as unknown as Node,
   );
   const byPath = new Map(nodes.map((node) => [node.path.join("."), node]));
   const stages = new Map(nodes.map((node) => [node, stagesOf(node.spec)]));
@@ -64,10 +64,11 @@ export function buildCallGraph(scenario: Scenario, strategies: Strategies): Call
       unsafe: isUnsafe(call, target),
       sendsRetryAfter: sendsRetryAfter(scenario, target),
     };
+    // A leading spread would give each hop a hidden class of its own, and they are read millions of times.
     const hop = {
-      ...edge,
       from,
       to,
+      ...edge,
       ...facts,
       layers: resolveLayers(edge, facts, strategies),
       branches: branchesOf(scenario, call, target),

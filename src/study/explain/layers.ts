@@ -104,7 +104,7 @@ export function resolveLayers(
       timesOut,
       meets,
     };
-    layers.unshift({ ...known, longestAttemptUs, longestCallUs });
+    layers.unshift({ longestAttemptUs, longestCallUs, ...known });
     fromBelow = handedUp({ spec }, meets);
   }
   return layers;

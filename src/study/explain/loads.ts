@@ -1,3 +1,4 @@
+import { toDigits } from "../quantity.js";
 import { highestAmplification, rateAt } from "./amplification.js";
 import type { Analysis } from "./analysis.js";
 import type { ServiceNode } from "./call-graph.js";
@@ -36,5 +37,5 @@ export function explainLoad(
 
 /** Products of shares stray in their last digits, and 9 must read as 9. */
 function tidy(value: number): number {
-  return Number.isInteger(value) ? value : Number(value.toPrecision(12));
+  return Number.isInteger(value) ? value : toDigits(value);
 }

@@ -1,5 +1,6 @@
 import { writeDuration } from "../../fields/units.js";
 import { SECOND } from "../../kernel/time.js";
+import { toDigits } from "../quantity.js";
 import type { ServiceNode } from "./call-graph.js";
 import type { Patience } from "./patience.js";
 import type { HealthyTimes } from "./traffic.js";
@@ -35,7 +36,7 @@ export function overloadGuard(node: ServiceNode, times: HealthyTimes, patience: 
   const mostHeld = Math.min(workers + queue.limit, shed?.above ?? Infinity);
   const fullUs = (mostHeld * instances * SECOND) / capacity;
   if (fullUs < allowedUs) {
-    return `at its fullest it answers in about ${writeDuration(Number(fullUs.toPrecision(2)))}, before its callers time out`;
+    return `at its fullest it answers in about ${writeDuration(toDigits(fullUs, 2))}, before its callers time out`;
   }
   if (rateLimit && rateLimit.rate * (rateLimit.per === "instance" ? instances : 1) < capacity) {
     return "its rate limit is below its capacity";

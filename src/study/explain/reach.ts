@@ -7,6 +7,7 @@ import {
   type Assumptions,
   chained,
   type Factor,
+  FIRST_ATTEMPTS,
   type Flow,
   merged,
   multiplied,
@@ -38,7 +39,9 @@ export function reachIn(terrain: Terrain, harmsTo: Harms, circumstances: Circums
     const start = ENDINGS.map((ending) => rounds(source, circumstances, ending !== SUCCESS).reduce(multiplied, ONE));
     const follow: Follow = (changes, from = ONCE) => spread(terrain, { ...circumstances, ...changes }, source, from);
     const own = follow({}, start);
-    if (source.section === "clients") applyAttemptBudget(own, source, start, follow, harmsTo);
+    const retries = circumstances.attempts !== FIRST_ATTEMPTS;
+    if (retries && source.section === "clients" && source.spec.attemptBudget < Infinity)
+      applyAttemptBudget(own, source, start, follow, harmsTo);
     const arrivals = new Map(own.arrivals);
     const calls = new Map([...own.layers].map(([layer, counts]) => [layer, counts.calls]));
     for (const [queue, published] of own.arrivals) {

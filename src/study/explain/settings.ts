@@ -2,6 +2,7 @@ import { statusName } from "../../fields/status.js";
 import { isMapping, type Keys } from "../../fields/structure.js";
 import { writeDuration } from "../../fields/units.js";
 import type { StatusMix } from "../../model/service/errors.js";
+import { toDigits } from "../quantity.js";
 
 /** A value as a user would write it. */
 export type Setting = string | number | boolean | readonly Setting[] | Settings;
@@ -35,12 +36,8 @@ function formsOf(field: Form): Form[] {
   return forms;
 }
 
-function rounded(value: number): number {
-  return Number(value.toPrecision(12));
-}
-
 function writeShare(share: number): string {
-  return `${rounded(share * 100)}%`;
+  return `${toDigits(share * 100)}%`;
 }
 
 /** A field's first example shows its unit. */
@@ -48,7 +45,7 @@ function writeNumber(value: number, forms: readonly Form[]): Setting {
   if (value === Infinity) return forms.some(({ literal }) => literal === "unlimited") ? "unlimited" : "none";
   const example = forms.find(({ metadata }) => metadata?.examples)?.metadata?.examples?.[0] ?? "";
   if (example.endsWith("ms")) return writeDuration(value);
-  if (example.endsWith("/s")) return `${rounded(value)}/s`;
+  if (example.endsWith("/s")) return `${toDigits(value)}/s`;
   if (example.endsWith("%")) return writeShare(value);
   return example.endsWith("B") ? `${value}B` : value;
 }

@@ -84,10 +84,10 @@ export function spread(
   byEnding: readonly Flow[],
 ): Spread {
   const found: Spread = { arrivals: new Map(), layers: new Map() };
-  const inflows = new Map<Node, Map<string, Inflow>>();
+  const inflows = new Map<Node, Inflow[]>();
   addInflow(inflows, source, { ...NO_WINDOWS, byEnding });
   for (const node of graph.callersFirst) {
-    for (const inflow of fewInflows([...(inflows.get(node)?.values() ?? [])])) {
+    for (const inflow of fewInflows(inflows.get(node) ?? [])) {
       const flows = inflow.byEnding.map((flow) => assumptions.pastCache(node, flow));
       for (const hop of node.hops) {
         const callsEach = assumptions.probability(hop) * hop.branches;
@@ -107,16 +107,15 @@ export function spread(
         found.arrivals.set(hop.to, merged(found.arrivals.get(hop.to), repeatedBy(direct)));
         countCalls(found, hop, calls(direct).count, factors);
         if (hop.to.section === "queues") continue;
-        const windows = assumptions.attempts === FIRST_ATTEMPTS ? NO_WINDOWS : below;
-        addInflow(inflows, hop.to, { ...windows, byEnding: relayed.map(repeatedBy) });
+        const { toldUs, cancelledUs } = assumptions.attempts === FIRST_ATTEMPTS ? NO_WINDOWS : below;
+        addInflow(inflows, hop.to, { toldUs, cancelledUs, byEnding: relayed.map(repeatedBy) });
       }
     }
   }
   return found;
 }
 
-function joined(one: Inflow | undefined, other: Inflow): Inflow {
-  if (!one) return other;
+function joined(one: Inflow, other: Inflow): Inflow {
   return {
     toldUs: Math.max(one.toldUs, other.toldUs),
     cancelledUs: Math.max(one.cancelledUs, other.cancelledUs),
@@ -124,10 +123,14 @@ function joined(one: Inflow | undefined, other: Inflow): Inflow {
   };
 }
 
-function addInflow(inflows: Map<Node, Map<string, Inflow>>, node: Node, inflow: Inflow): void {
-  const own = inflows.get(node) ?? new Map<string, Inflow>();
-  const key = `${inflow.toldUs} ${inflow.cancelledUs}`;
-  inflows.set(node, own.set(key, joined(own.get(key), inflow)));
+function addInflow(inflows: Map<Node, Inflow[]>, node: Node, inflow: Inflow): void {
+  const own = inflows.get(node) ?? [];
+  const same = own.findIndex(
+    ({ toldUs, cancelledUs }) => toldUs === inflow.toldUs && cancelledUs === inflow.cancelledUs,
+  );
+  if (same === -1) own.push(inflow);
+  else own[same] = joined(own[same], inflow);
+  inflows.set(node, own);
 }
 
 /**

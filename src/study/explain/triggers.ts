@@ -8,8 +8,8 @@ import { remembered } from "./remembered.js";
 export type Ending = 0 | 1 | 2;
 export const SUCCESS: Ending = 0;
 /** Marked by a layer that owns the retries. Users and queues still try again. */
-export const FINAL_FAILURE: Ending = 1;
-export const FAILURE: Ending = 2;
+const FINAL_FAILURE: Ending = 1;
+const FAILURE: Ending = 2;
 export const ENDINGS: readonly Ending[] = [SUCCESS, FINAL_FAILURE, FAILURE];
 
 /** What one way of ending at a hop's target sets off. */

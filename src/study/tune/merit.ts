@@ -1,10 +1,9 @@
 import { sum } from "../../metrics/arithmetic.js";
-import { describeMetric } from "../../metrics/catalogue.js";
 import type { Run } from "../../metrics/run.js";
 import { estimate, pairedDifference } from "../../run/statistics.js";
 import { valuesOf } from "../../run/summary.js";
 import { type Expectation, judgeSeeds } from "../../scenario/expectation.js";
-import { rankedBy } from "../ranking.js";
+import { costSign, rankedBy } from "../ranking.js";
 
 /** Each metric that the front trades, what its best is called, and the least gap in it that anyone would act on. */
 export const TRADE_OFFS = [
@@ -57,7 +56,7 @@ export function meritOf(runs: readonly Run[], goals: readonly Expectation[], tod
     costs: TRADE_OFFS.map(({ metric, grain }) => {
       const { mean } = estimate(valuesOf(runs, metric));
       if (mean === null) return Number.MAX_VALUE;
-      return Math.round((describeMetric(metric)?.better === "higher" ? -mean : mean) / grain);
+      return Math.round((costSign(metric) * mean) / grain);
     }),
   };
 }
@@ -66,14 +65,18 @@ interface Judged {
   readonly merit: Merit;
 }
 
-/** The best first. Downtime that the end of a run cut short says little, so such runs count before it. */
-export function byMerit<Item extends Judged>(items: readonly Item[]): Item[] {
-  return rankedBy(items, ({ merit }) => [merit.shortfall, merit.unrecovered, ...merit.costs]);
+/** The weightiest first. Downtime that the end of a run cut short says little, so such runs count before it. */
+function countsOf({ merit }: Judged): number[] {
+  return [merit.shortfall, merit.unrecovered, ...merit.costs];
+}
+
+function byMerit<Item extends Judged>(items: readonly Item[]): Item[] {
+  return rankedBy(items, countsOf);
 }
 
 /** Those that no other matches on every count and beats on one. Of equals, the first stands for all. */
 export function frontOf<Item extends Judged>(items: readonly Item[]): Item[] {
-  const counts = items.map(({ merit }) => [merit.shortfall, merit.unrecovered, ...merit.costs]);
+  const counts = items.map(countsOf);
   const covers = (a: number, b: number): boolean => counts[a].every((count, key) => count <= counts[b][key]);
   return items.filter(
     (_, own) => !items.some((_, other) => other !== own && covers(other, own) && (other < own || !covers(own, other))),

@@ -1,7 +1,6 @@
 import { count } from "../../fields/values.js";
 import { InputError } from "../../input/error.js";
 import { sum } from "../../metrics/arithmetic.js";
-import { describeMetric } from "../../metrics/catalogue.js";
 import type { Run } from "../../metrics/run.js";
 import { layersOf } from "../../model/call/spec.js";
 import { edgesOf } from "../../model/graph.js";
@@ -13,7 +12,7 @@ import type { RunnerOptions } from "../../run/runner.js";
 import { SEEDS_TO_JUDGE, type SeedOptions, seedsFor } from "../../run/seeds.js";
 import { summarise } from "../../run/summary.js";
 import type { LoadedScenario } from "../../scenario/load.js";
-import { rankedBy } from "../ranking.js";
+import { costSign, rankedBy } from "../ranking.js";
 import { Rounds } from "../rounds.js";
 import { judgeTrial, passMark, trialMaker } from "./error-trial.js";
 import { TunedLayers } from "./layers.js";
@@ -164,11 +163,10 @@ async function confirm(
 /** By the figures as reported, which are finer than the search's. Of equals, the first gets the title. */
 function bestAt(entry: Confirmed, front: readonly Confirmed[]): string[] {
   const titles = TRADE_OFFS.filter(({ metric }) => {
-    const sign = describeMetric(metric)?.better === "higher" ? -1 : 1;
     const judged = front.filter(
       ({ policy }) => policy.confirmed && policy.metrics[metric] !== null && !policy.lowerBounds.includes(metric),
     );
-    return rankedBy(judged, ({ policy }) => [sign * (policy.metrics[metric] as number)])[0] === entry;
+    return rankedBy(judged, ({ policy }) => [costSign(metric) * (policy.metrics[metric] as number)])[0] === entry;
   });
   return titles.map(({ best }) => best);
 }

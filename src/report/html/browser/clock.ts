@@ -130,7 +130,7 @@ export function fillSpans(
   for (const { from, until } of spans) {
     const left = Math.max(bbox.left, plot.valToPos(from, "x", true));
     const right = Math.min(bbox.left + bbox.width, plot.valToPos(until, "x", true));
-    if (right > left) context.rect(left, bbox.top + drop, Math.max(devicePixelRatio, right - left), height);
+    if (right > left) context.rect(left, bbox.top + drop, Math.max(3 * devicePixelRatio, right - left), height);
   }
   context.fillStyle = style;
   context.fill();

@@ -1,6 +1,7 @@
 import { writeDuration } from "../../../fields/units.js";
 import type { Path, Problem } from "../../../kernel/problem.js";
 import { MINUTE, type Micros } from "../../../kernel/time.js";
+import { toDigits } from "../../quantity.js";
 import type { Analysis } from "../analysis.js";
 import type { ExplainedLoad } from "../explanation.js";
 import { type Limit, SLO_PATH } from "../patience.js";
@@ -22,11 +23,11 @@ export interface Rule {
 export const TIME_TO_ACT: Micros = MINUTE;
 
 export function about(value: number): number {
-  return value < 100 ? Number(value.toPrecision(2)) : Math.round(value);
+  return value < 100 ? toDigits(value, 2) : Math.round(value);
 }
 
 export function aboutDuration(us: Micros): string {
-  return writeDuration(us > 10 * MINUTE ? Math.round(us / MINUTE) * MINUTE : Math.round(Number(us.toPrecision(3))));
+  return writeDuration(us > 10 * MINUTE ? Math.round(us / MINUTE) * MINUTE : Math.round(toDigits(us, 3)));
 }
 
 export function attemptsInWords(attempts: number): string {
@@ -34,8 +35,8 @@ export function attemptsInWords(attempts: number): string {
 }
 
 /** "api → db", or "api → db via mesh". */
-export function layerInWords([, caller, , call, , via]: Path): string {
-  return `${caller} → ${call}${via === undefined ? "" : ` via ${via}`}`;
+export function layerInWords([, caller, , call, key, layer]: Path): string {
+  return `${caller} → ${call}${key === "via" ? ` via ${layer}` : ""}`;
 }
 
 export function limitInWords({ path, wholeUs }: Limit): string {
