@@ -61,8 +61,14 @@ export const statusList: Field<string[]> = converted(
 
 export const TRANSIENT_FAILURES = ["5xx", 429, "timeout", "connection"];
 
-/** Indexed by status: 1 where the list includes it. */
+const usualTable = newStatusTable(TRANSIENT_FAILURES.map(String));
+
+/** Indexed by status: 1 where the list includes it. The usual list has one table, which so stays in the cache. */
 export function statusTable(words: readonly string[]): Uint8Array {
+  return words.join() === TRANSIENT_FAILURES.join() ? usualTable : newStatusTable(words);
+}
+
+function newStatusTable(words: readonly string[]): Uint8Array {
   const table = new Uint8Array(600);
   for (const word of words) {
     if (word.endsWith("xx")) table.fill(1, Number(word[0]) * 100, Number(word[0]) * 100 + 100);

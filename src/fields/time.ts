@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Problem } from "../kernel/problem.js";
-import { type Random, standardExponential, standardNormal } from "../kernel/random.js";
+import { fillStandardNormal, type Random, standardExponential } from "../kernel/random.js";
 import { Sampler } from "../kernel/sampler.js";
 import type { Micros } from "../kernel/time.js";
 import { percentileKeys, percentilePoints, percentileProblems, percentileTime } from "./percentiles.js";
@@ -20,7 +20,8 @@ interface Distribution<Spec> {
   readonly keys: Keys;
   problems?(spec: Spec): Iterable<Problem>;
   meanUs(spec: Spec): number;
-  filler(spec: Spec, random: Random): (batchUs: Float64Array) => void;
+  /** What fills a batch of draws, or the one value that they all have. */
+  filler(spec: Spec, random: Random): Micros | ((batchUs: Float64Array) => void);
 }
 
 const NORMAL_P99 = 2.3263478740408408;
@@ -29,12 +30,7 @@ const DISTRIBUTIONS: { [Kind in Time["kind"]]: Distribution<Extract<Time, { kind
   fixed: {
     keys: { value: required(duration, "The duration.") },
     meanUs: ({ value }) => value,
-    filler:
-      ({ value }) =>
-      (batchUs) => {
-        // The batch starts as zeros and never changes.
-        if (batchUs[0] !== value) batchUs.fill(value);
-      },
+    filler: ({ value }) => value,
   },
   exponential: {
     keys: { mean: required(duration, "The mean.") },
@@ -64,7 +60,8 @@ const DISTRIBUTIONS: { [Kind in Time["kind"]]: Distribution<Extract<Time, { kind
     filler:
       ({ mean, sd }, random) =>
       (batchUs) => {
-        for (let i = 0; i < batchUs.length; i++) batchUs[i] = Math.max(0, mean + sd * standardNormal(random));
+        fillStandardNormal(batchUs, random);
+        for (let i = 0; i < batchUs.length; i++) batchUs[i] = Math.max(0, mean + sd * batchUs[i]);
       },
   },
   lognormal: {
@@ -74,7 +71,8 @@ const DISTRIBUTIONS: { [Kind in Time["kind"]]: Distribution<Extract<Time, { kind
     filler: ({ p50, p99 }, random) => {
       const sigma = Math.log(p99 / p50) / NORMAL_P99;
       return (batchUs) => {
-        for (let i = 0; i < batchUs.length; i++) batchUs[i] = p50 * Math.exp(sigma * standardNormal(random));
+        fillStandardNormal(batchUs, random);
+        for (let i = 0; i < batchUs.length; i++) batchUs[i] = p50 * Math.exp(sigma * batchUs[i]);
       };
     },
   },

@@ -16,7 +16,9 @@ const NEXT = 0;
 const PREVIOUS = 1;
 const KIND = 2;
 const ROW = 3;
-const CELL_BITS = 2;
+/** With the cell after it. */
+const DUE = 4;
+const CELLS = 6;
 const MOST_EVENTS_AT_ONE_INSTANT = 40_000_000;
 
 function lowestBit(bits: number): number {
@@ -42,12 +44,12 @@ export class EventQueue implements Clock {
   /** A bit for each slot, and a bit for each word of those. Cancelling leaves a bit set until the slot is reached. */
   private readonly occupied: Int32Array;
   private readonly occupiedWords: Int32Array;
-  /** An entry's four cells lie together, since each use touches most of them. A timer is the index of its first. */
-  private cells = new Int32Array(0);
-  /** By entry number. */
-  private dueUs = new Float64Array(0);
+  /** An entry's cells lie together, since each use touches most of them. A timer is the index of its first. */
+  private cells: Int32Array = new Int32Array(0);
+  /** The same memory, for reading due times. */
+  private times: Float64Array = new Float64Array(0);
   /** Kinds and rows in pairs, from `firstFollowUp` up to `followUpsEnd`. */
-  private followUps = new Int32Array(SLOTS);
+  private followUps: Int32Array = new Int32Array(SLOTS);
   private firstFollowUp = 0;
   private followUpsEnd = 0;
   private firstFree = NONE;
@@ -63,7 +65,7 @@ export class EventQueue implements Clock {
     this.occupied = new Int32Array((this.neverSlot >> 5) + 1);
     this.occupiedWords = new Int32Array((this.neverSlot >> 10) + 1);
     this.resize(this.highWater + SLOTS);
-    for (let slot = 0; slot <= this.neverSlot; slot++) this.empty(slot << CELL_BITS);
+    for (let slot = 0; slot <= this.neverSlot; slot++) this.empty(slot * CELLS);
     this.markOccupied(this.neverSlot);
   }
 
@@ -77,10 +79,10 @@ export class EventQueue implements Clock {
   after(delayUs: Micros, kind: EventKind, row: number): Timer {
     if (this.firstFree === NONE) this.addFreeEntry();
     const { cells, firstFree: timer } = this;
-    this.firstFree = cells[timer | NEXT];
-    cells[timer | KIND] = kind;
-    cells[timer | ROW] = row;
-    this.dueUs[timer >> CELL_BITS] = this.nowUs + delayUs;
+    this.firstFree = cells[timer + NEXT];
+    cells[timer + KIND] = kind;
+    cells[timer + ROW] = row;
+    this.times[(timer + DUE) >> 1] = this.nowUs + delayUs;
     this.place(timer);
     return timer;
   }
@@ -101,16 +103,16 @@ export class EventQueue implements Clock {
 
   cancel(timer: Timer): void {
     const { cells } = this;
-    const before = cells[timer | PREVIOUS];
-    const after = cells[timer | NEXT];
-    cells[before | NEXT] = after;
-    cells[after | PREVIOUS] = before;
-    cells[timer | NEXT] = this.firstFree;
+    const before = cells[timer + PREVIOUS];
+    const after = cells[timer + NEXT];
+    cells[before + NEXT] = after;
+    cells[after + PREVIOUS] = before;
+    cells[timer + NEXT] = this.firstFree;
     this.firstFree = timer;
   }
 
   remainingUs(timer: Timer): Micros {
-    return this.dueUs[timer >> CELL_BITS] - this.nowUs;
+    return this.times[(timer + DUE) >> 1] - this.nowUs;
   }
 
   /** Fires every event due before `untilUs`, and leaves the clock there. */
@@ -125,7 +127,7 @@ export class EventQueue implements Clock {
         if (this.epochStartUs + cursor >= untilUs) break;
         this.cursor = cursor;
         this.nowUs = this.epochStartUs + cursor;
-        this.fire(slot << CELL_BITS);
+        this.fire(slot * CELLS);
       } else if (!this.dealOut(slot, untilUs)) break;
       this.occupied[word] &= ~(1 << slot);
       if (this.occupied[word] === 0) this.occupiedWords[group] &= ~(1 << word);
@@ -143,13 +145,13 @@ export class EventQueue implements Clock {
         this.firstFollowUp += 2;
         if (this.firstFollowUp === this.followUpsEnd) this.firstFollowUp = this.followUpsEnd = 0;
       } else {
-        const timer = this.cells[head | NEXT];
+        const timer = this.cells[head + NEXT];
         if (timer === head) {
           this.eventsFired += fired;
           return;
         }
-        kind = this.cells[timer | KIND];
-        row = this.cells[timer | ROW];
+        kind = this.cells[timer + KIND];
+        row = this.cells[timer + ROW];
         this.cancel(timer);
       }
       if (fired === MOST_EVENTS_AT_ONE_INSTANT) this.refuseStandstill(kind);
@@ -170,9 +172,9 @@ export class EventQueue implements Clock {
     if (this.eventsFired > this.mostEvents) this.refuseTooManyEvents();
     this.epochStartUs = epochStartUs;
     this.cursor = cursor;
-    const head = slot << CELL_BITS;
-    for (let timer = this.cells[head | NEXT]; timer !== head; ) {
-      const following = this.cells[timer | NEXT];
+    const head = slot * CELLS;
+    for (let timer = this.cells[head + NEXT]; timer !== head; ) {
+      const following = this.cells[timer + NEXT];
       this.place(timer);
       timer = following;
     }
@@ -181,7 +183,7 @@ export class EventQueue implements Clock {
   }
 
   private place(timer: Timer): void {
-    const offsetUs = this.dueUs[timer >> CELL_BITS] - this.epochStartUs;
+    const offsetUs = this.times[(timer + DUE) >> 1] - this.epochStartUs;
     let slot: number;
     if (offsetUs < EPOCH_US) {
       const position = offsetUs | 0;
@@ -190,17 +192,17 @@ export class EventQueue implements Clock {
       slot = (wheel << SLOT_BITS) | ((position >> (wheel * SLOT_BITS)) & SLOT_MASK);
     } else slot = this.epochSlot(timer);
     const { cells } = this;
-    const head = slot << CELL_BITS;
-    const tail = cells[head | PREVIOUS];
-    cells[tail | NEXT] = timer;
-    cells[timer | PREVIOUS] = tail;
-    cells[timer | NEXT] = head;
-    cells[head | PREVIOUS] = timer;
+    const head = slot * CELLS;
+    const tail = cells[head + PREVIOUS];
+    cells[tail + NEXT] = timer;
+    cells[timer + PREVIOUS] = tail;
+    cells[timer + NEXT] = head;
+    cells[head + PREVIOUS] = timer;
     this.markOccupied(slot);
   }
 
   private epochSlot(timer: Timer): number {
-    return Math.min(this.neverSlot, FIRST_EPOCH_SLOT + Math.floor(this.dueUs[timer >> CELL_BITS] / EPOCH_US)) | 0;
+    return Math.min(this.neverSlot, FIRST_EPOCH_SLOT + Math.floor(this.times[(timer + DUE) >> 1] / EPOCH_US)) | 0;
   }
 
   // Shifts count modulo 32, which picks the bit within its word.
@@ -210,18 +212,18 @@ export class EventQueue implements Clock {
   }
 
   private empty(head: number): void {
-    this.cells[head | NEXT] = this.cells[head | PREVIOUS] = head;
+    this.cells[head + NEXT] = this.cells[head + PREVIOUS] = head;
   }
 
   private addFreeEntry(): void {
-    if (this.highWater === this.dueUs.length) this.resize(this.highWater * 2);
-    this.firstFree = this.highWater++ << CELL_BITS;
-    this.cells[this.firstFree | NEXT] = NONE;
+    if (this.highWater * CELLS === this.cells.length) this.resize(this.highWater * 2);
+    this.firstFree = this.highWater++ * CELLS;
+    this.cells[this.firstFree + NEXT] = NONE;
   }
 
   private resize(entries: number): void {
-    this.cells = resized(this.cells, entries << CELL_BITS);
-    this.dueUs = resized(this.dueUs, entries);
+    this.cells = resized(this.cells, entries * CELLS);
+    this.times = new Float64Array(this.cells.buffer);
   }
 
   private makeRoomForFollowUps(): void {

@@ -9,8 +9,17 @@ export function randomStream(seed: number, name: Path): Random {
   return alea(`${seed}/${name.join(".")}`);
 }
 
-export function standardNormal(random: Random): number {
-  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+/** Marsaglia's polar method, which gives two draws for one logarithm. The batch's length is even. */
+export function fillStandardNormal(batch: Float64Array, random: Random): void {
+  for (let i = 0; i < batch.length; ) {
+    const x = 2 * random() - 1;
+    const y = 2 * random() - 1;
+    const square = x * x + y * y;
+    if (square >= 1 || square === 0) continue;
+    const scale = Math.sqrt((-2 * Math.log(square)) / square);
+    batch[i++] = x * scale;
+    batch[i++] = y * scale;
+  }
 }
 
 export function standardExponential(random: Random): number {

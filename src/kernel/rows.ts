@@ -1,11 +1,13 @@
 import { RunRefused } from "./problem.js";
+import { BLOCK, Supply } from "./supply.js";
 
 /** No row, no timer, no instance. */
 export const NONE = -1;
 
 type Column = Uint8Array | Int32Array | Float64Array;
 
-const FIRST_CAPACITY = 256;
+const GROWTH = 4;
+const FIRST_CAPACITY = 4 * BLOCK;
 
 export function resized<Kind extends Column>(old: Kind, length: number): Kind {
   const column = new (old.constructor as new (length: number) => Kind)(length);
@@ -22,15 +24,14 @@ function resizeColumns(table: object, capacity: number): void {
 
 /**
  * A pool of records, each a row number into typed columns: every typed array that is a field of the subclass or of
- * an attached table. `open` may replace the columns with longer ones, so never keep one across a call that opens rows.
+ * an attached table. Opening a row may replace the columns with longer ones, so never keep one across such a call.
  * A reused row still holds its last values.
  */
 export class Rows {
-  /** Rows ever used; the ones at or above this have never been open. */
+  /** The rows at or above this have never been open. */
   highWater = 0;
   private capacity = 0;
-  private freeCount = 0;
-  private free = new Int32Array(0);
+  private readonly supplies: Supply[] = [];
   private readonly attached: object[] = [];
   private readonly mostInFlight: number;
   private readonly limit: number;
@@ -41,7 +42,7 @@ export class Rows {
   }
 
   get inUse(): number {
-    return this.highWater - this.freeCount;
+    return this.supplies.reduce((rows, { inUse }) => rows + inUse, 0);
   }
 
   /** Gives a feature columns of its own, so that runs without the feature do not pay for them. */
@@ -51,25 +52,26 @@ export class Rows {
     return table;
   }
 
-  open(): number {
-    if (this.freeCount > 0) return this.free[--this.freeCount];
-    if (this.highWater === this.capacity) this.grow();
-    return this.highWater++;
+  protected newSupply(): Supply {
+    const supply = new Supply(() => this.newBlock());
+    this.supplies.push(supply);
+    return supply;
   }
 
-  close(row: number): void {
-    this.free[this.freeCount++] = row;
-  }
-
-  private grow(): void {
-    if (this.capacity >= this.limit) {
+  private newBlock(): number {
+    if (this.inUse >= this.limit) {
       throw new RunRefused(
         ["limits", "inFlight"],
         `more than ${this.mostInFlight} calls or messages were in flight at once. Add a timeout or a queue limit, ` +
           "lower the traffic or the duration, or raise limits.inFlight",
       );
     }
-    this.capacity = Math.min(this.limit, Math.max(FIRST_CAPACITY, this.capacity * 2));
-    for (const table of [this, ...this.attached]) resizeColumns(table, this.capacity);
+    if (this.highWater === this.capacity) {
+      // Pages that no row has touched take no memory, so large steps only save copying.
+      this.capacity = Math.max(FIRST_CAPACITY, this.capacity * GROWTH);
+      for (const table of [this, ...this.attached]) resizeColumns(table, this.capacity);
+    }
+    this.highWater += BLOCK;
+    return this.highWater - BLOCK;
   }
 }

@@ -10,9 +10,12 @@ export class Sampler {
   private readonly batchUs = new Float64Array(BATCH);
   private used = BATCH;
   private readonly fill: (batchUs: Float64Array) => void;
+  /** -1 unless every draw is the same. */
+  private readonly fixedUs: Micros;
 
-  constructor(fill: (batchUs: Float64Array) => void) {
-    this.fill = fill;
+  constructor(source: Micros | ((batchUs: Float64Array) => void)) {
+    this.fill = typeof source === "number" ? (batchUs) => void batchUs.fill(source) : source;
+    this.fixedUs = typeof source === "number" ? wholeUs(source) : -1;
   }
 
   /** The next draw, not rounded. */
@@ -25,7 +28,7 @@ export class Sampler {
   }
 
   nextUs(): Micros {
-    return wholeUs(this.nextExactUs());
+    return this.fixedUs >= 0 ? this.fixedUs : wholeUs(this.nextExactUs());
   }
 }
 

@@ -91,6 +91,10 @@ export function newRetry(): Retry {
   return { number: 0, status: 0, retryAfterUs: -1, memory: 0 };
 }
 
+export function neverWaits({ backoff, jitter, retryAfter }: WaitSpec): boolean {
+  return !backoff && jitter.kind === "none" && retryAfter?.kind === "ignore";
+}
+
 /** The whole wait before a retry: backoff, then jitter, then the reaction to Retry-After. */
 export function createWait(spec: WaitSpec, strategies: Strategies, random: Random, path: Path): Wait {
   const backoff: Wait = spec.backoff

@@ -1,7 +1,9 @@
 export const MOST_THREADS = 256;
 
 /** Code runs several times slower until it is compiled, so earlier timings would overstate the work. */
-const WARM_UP_MS = 40;
+const WARM_UP_MS = 200;
+/** How quickly old timings fade while one long job runs. */
+const FADE_MS = 40;
 /** Starting a worker and compiling the engine again in it takes about half of this. */
 const WORTH_A_WORKER_MS = 400;
 const BATCH_MS = 60;
@@ -18,7 +20,7 @@ export class Pace {
   /** `share` of one job took `ms`. */
   record(share: number, ms: number): void {
     this.spentMs += ms;
-    const kept = MEMORY ** (share + ms / WARM_UP_MS);
+    const kept = MEMORY ** (share + ms / FADE_MS);
     this.recentMs = this.recentMs * kept + ms;
     this.recentJobs = this.recentJobs * kept + share;
   }

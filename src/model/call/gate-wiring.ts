@@ -16,6 +16,15 @@ export interface Wiring {
   readonly governs: ((call: CallId) => boolean) | undefined;
 }
 
+class RetriedStatus {
+  /** What prompted each call's latest retry. */
+  readonly retried: { status: Int32Array };
+
+  constructor(world: World) {
+    this.retried = world.calls.attach({ status: new Int32Array(0) });
+  }
+}
+
 /** Connects the methods that a gate has to a site's hooks. */
 export function wireGate(world: World, site: CallSite, gate: Gate, { name, slots, failure, governs }: Wiring): void {
   const { calls, requests, queue } = world;
@@ -47,13 +56,17 @@ export function wireGate(world: World, site: CallSite, gate: Gate, { name, slots
     site.retryGranted.push(ifGoverned((call) => gate.retryGranted?.(slotOf(call), site.retry.status)));
   }
   if (gate.attemptEnded) {
+    const { retried } = world.part(RetriedStatus);
+    site.retryGranted.push((call) => {
+      retried.status[call] = site.retry.status;
+    });
     const attempt: Attempt = { number: 0, status: 0, previousStatus: 0, failed: false, retryable: false, elapsedUs: 0 };
     site.settled.push(
       ifGoverned((call: CallId, request: number, outcome: number) => {
         const status = statusOf(outcome);
         attempt.number = requests.flags[request] & RETRY ? calls.attempts[call] : 1;
         attempt.status = status;
-        attempt.previousStatus = calls.retriedStatus[call];
+        attempt.previousStatus = attempt.number > 1 ? retried.status[call] : 0;
         attempt.failed = failure[status] === 1;
         attempt.retryable = site.retryable[status] === 1;
         attempt.elapsedUs = queue.nowUs - requests.startedAtUs[request];

@@ -23,6 +23,7 @@ export function successesNeeded({ kind, need }: JoinSpec, branches: number): num
 
 /** Waits for calls that run side by side, and reports once their outcome is decided. The rest run on. */
 export class Join extends Rows {
+  private readonly supply = this.newSupply();
   /** NONE once reported. */
   private token = new Int32Array(0);
   private succeeded = new Int32Array(0);
@@ -43,7 +44,7 @@ export class Join extends Rows {
 
   /** Returns the token for the branches. */
   begin(token: number): number {
-    const join = this.open();
+    const join = this.supply.open();
     this.token[join] = token;
     this.succeeded[join] = this.failed[join] = this.marks[join] = 0;
     return join;
@@ -57,7 +58,7 @@ export class Join extends Rows {
     } else this.failed[join]++;
     const token = this.token[join];
     const allEnded = this.succeeded[join] + this.failed[join] === this.branches;
-    if (allEnded) this.close(join);
+    if (allEnded) this.supply.close(join);
     if (token === NONE) return;
     if (outcome === CANCELLED || this.failed[join] > this.branches - this.needed) this.report(join, outcome);
     else if (this.succeeded[join] >= this.needed && (allEnded || !this.waitsForAll)) {

@@ -27,7 +27,11 @@ export class Relay implements Target {
     );
   }
 
-  receive(request: RequestId): void {
+  turnsAway(): boolean {
+    return false;
+  }
+
+  admit(request: RequestId): void {
     const { requests, calls } = this.world;
     requests.phase[request] = CALLING;
     this.inner.open(request, request, calls.callerInstance[requests.call[request]], requests.instance[request]);

@@ -4,7 +4,7 @@ import type { Path } from "../../kernel/problem.js";
 import { NONE } from "../../kernel/rows.js";
 import type { Sampler } from "../../kernel/sampler.js";
 import type { Micros } from "../../kernel/time.js";
-import { createWait, newRetry, type RetrySpec } from "../../policy/retry.js";
+import { createWait, neverWaits, newRetry, type RetrySpec } from "../../policy/retry.js";
 import type { Retry, Wait } from "../../policy/strategy.js";
 import { type Listener, notify, Tallies, type Tally } from "./hooks.js";
 import { FINAL, NO_ANSWER, type Outcome, RETRY_AFTER_SHIFT, statusOf } from "./outcome.js";
@@ -22,12 +22,14 @@ import {
 } from "./tables.js";
 import type { World } from "./world.js";
 
-/** What attempts are sent to. It answers through `CallSite.reply`, exactly once for each request that it receives. */
+/** What attempts are sent to. It answers through `CallSite.reply`, exactly once for each request that arrives. */
 export interface Target {
   /** An attempt has set out. */
   expect(instance: number, flags: number): void;
-  receive(request: RequestId): void;
-  /** Stops work on a request that it has received and not yet answered, and answers it. */
+  /** An attempt has arrived. If it is answered there and then, it is not admitted. */
+  turnsAway(request: RequestId): boolean;
+  admit(request: RequestId): void;
+  /** Stops work on a request that it has admitted and not yet answered, and answers it. */
   stop(request: RequestId, outcome: Outcome): void;
   /** Nobody took the answer to this request. */
   wasted(request: RequestId): void;
@@ -90,7 +92,8 @@ export class CallSite {
   readonly retry: Retry = newRetry();
   private mostAttempts = 1;
   private failureMarks = 0;
-  private wait: Wait = () => 0;
+  /** Undefined where a retry goes at once. */
+  private wait: Wait | undefined = undefined;
 
   private readonly id: number;
   private readonly world: World;
@@ -113,7 +116,7 @@ export class CallSite {
     this.path = path;
     this.link = link;
     this.ended = ended;
-    this.arrival = world.queue.on(path, (request) => link.target.receive(request));
+    this.arrival = world.queue.on(path, (request) => link.target.turnsAway(request) || link.target.admit(request));
     this.replyArrival = world.queue.on(path, (request) => this.replyArrived(request));
     this.timeout = world.queue.on(path, (request) => this.timedOut(request));
     this.backoffEnd = world.queue.on(path, (call) => this.attempt(this.woken(call)));
@@ -128,12 +131,12 @@ export class CallSite {
     this.mostAttempts = Math.min(spec.attempts, 0x7fffffff) | 0;
     this.retryable = statusTable(spec.on);
     this.failureMarks = spec.owner ? FINAL : 0;
-    this.wait = createWait(spec, this.world.strategies, this.world.random(path), path);
+    this.wait = neverWaits(spec) ? undefined : createWait(spec, this.world.strategies, this.world.random(path), path);
   }
 
   open(parent: RequestId, token: number, callerInstance: number, targetInstance: number): void {
     const { calls } = this;
-    const call = calls.open();
+    const call = calls.supply.open();
     calls.flags[call] = this.requests.flags[parent] & INHERITED;
     calls.token[call] = token;
     calls.callerInstance[call] = callerInstance;
@@ -206,7 +209,7 @@ export class CallSite {
     }
     this.attemptCount++;
     const instance = calls.targetInstance[call];
-    const request = requests.open();
+    const request = requests.attempts.open();
     requests.phase[request] = TRAVELLING;
     requests.flags[request] = flags;
     requests.instance[request] = instance;
@@ -215,14 +218,17 @@ export class CallSite {
     requests.call[request] = call;
     requests.sibling[request] = calls.newestAttempt[call];
     requests.workUs[request] = 0;
-    requests.timeoutTimer[request] =
-      this.timeoutUs === Infinity ? NONE : queue.after(this.timeoutUs, this.timeout, request);
+    requests.timeoutTimer[request] = NONE;
     calls.newestAttempt[call] = request;
     if (this.sent.length > 0) notify(this.sent, call, request);
     const { target, network } = this.link;
     target.expect(instance, flags);
-    if (network === undefined) target.receive(request);
-    else requests.timer[request] = queue.after(network.nextUs(), this.arrival, request);
+    // The timeout is set before anything that could tie with it, and not at all for a rejection that takes no time.
+    const turnedAway = network === undefined && target.turnsAway(request);
+    if (turnedAway && requests.phase[request] === REPLYING) return;
+    if (this.timeoutUs < Infinity) requests.timeoutTimer[request] = queue.after(this.timeoutUs, this.timeout, request);
+    if (network !== undefined) requests.timer[request] = queue.after(network.nextUs(), this.arrival, request);
+    else if (!turnedAway) target.admit(request);
   }
 
   private vetoed(vetoes: readonly Veto[], call: CallId, waitUs: Micros): boolean {
@@ -303,18 +309,24 @@ export class CallSite {
     const { calls, retry } = this;
     const made = calls.attempts[call];
     if (made >= this.mostAttempts) return false;
-    retry.number = made;
     retry.status = statusOf(outcome);
-    retry.memory = made === 1 ? 0 : calls.waitMemory[call];
-    if (outcome < 1 << RETRY_AFTER_SHIFT) retry.retryAfterUs = -1;
-    const waitUs = this.wait(retry);
+    const waitUs = this.wait === undefined ? 0 : this.plannedWaitUs(this.wait, call, outcome);
     if (this.retryVetoes.length > 0 && this.vetoed(this.retryVetoes, call, waitUs)) return false;
-    calls.waitMemory[call] = retry.memory;
-    calls.retriedStatus[call] = retry.status;
+
     if (this.retryGranted.length > 0) notify(this.retryGranted, call, waitUs);
     if (waitUs === 0) this.attempt(call);
     else calls.timer[call] = this.queue.after(waitUs, this.backoffEnd, call);
     return true;
+  }
+
+  private plannedWaitUs(wait: Wait, call: CallId, outcome: Outcome): Micros {
+    const { calls, retry } = this;
+    retry.number = calls.attempts[call];
+    retry.memory = retry.number > 1 ? calls.waitMemory[call] : 0;
+    if (outcome < 1 << RETRY_AFTER_SHIFT) retry.retryAfterUs = -1;
+    const waitUs = wait(retry);
+    calls.waitMemory[call] = retry.memory;
+    return waitUs;
   }
 
   /** `leftAs` is how any attempts that are still unanswered end. */
@@ -324,7 +336,7 @@ export class CallSite {
     while (calls.newestAttempt[call] !== NONE) this.leave(call, calls.newestAttempt[call], leftAs);
     if (this.closed.length > 0) notify(this.closed, call, outcome);
     const token = calls.token[call];
-    calls.close(call);
+    calls.supply.close(call);
     if (statusOf(outcome) === OK || outcome === CANCELLED) this.ended(token, outcome);
     else {
       this.failureCount++;

@@ -44,10 +44,10 @@ export class Service extends PartOwner implements Target {
   readonly busy: Int32Array;
   readonly waiting: RowLists;
 
-  readonly attemptsByInstance: Float64Array;
-  /** Those of them that would not have been sent if nothing had failed. */
-  readonly extraByInstance: Float64Array;
+  /** With several instances, a pair for each: its attempts that are not `extra`, and those that are. */
+  readonly countsByInstance: Float64Array;
   attempts = 0;
+  /** Those that would not have been sent if nothing had failed. */
   extra = 0;
   repeats = 0;
   served = 0;
@@ -117,8 +117,7 @@ export class Service extends PartOwner implements Target {
     this.workers = new Int32Array(instanceSlots).fill(Math.min(spec.workers, UNLIMITED));
     this.busy = new Int32Array(instanceSlots);
     this.waiting = new RowLists(world.requests, instanceSlots);
-    this.attemptsByInstance = new Float64Array(instanceSlots);
-    this.extraByInstance = new Float64Array(instanceSlots);
+    this.countsByInstance = new Float64Array(2 * instanceSlots);
     this.latency = world.sampler(spec.latency, [...this.path, "latency"]);
     this.queueLimit = Math.min(spec.queue.limit, UNLIMITED) | 0;
     this.nextInLine = spec.queue.order === "fifo" ? this.waiting.first : this.waiting.last;
@@ -128,25 +127,30 @@ export class Service extends PartOwner implements Target {
 
   expect(instance: number, flags: number): void {
     this.attempts++;
-    this.attemptsByInstance[instance]++;
-    if (flags === 0) return;
+    const extra = flags === 0 ? 0 : 1;
     this.repeats += flags & REPEAT;
-    this.extra++;
-    this.extraByInstance[instance]++;
+    this.extra += extra;
+    if (this.instanceSlots === 1) return;
+    this.countsByInstance[2 * instance + extra]++;
   }
 
-  receive(request: RequestId): void {
+  turnsAway(request: RequestId): boolean {
     const instance = this.requests.instance[request];
     if (this.arrived.length > 0) notify(this.arrived, request);
-    if (this.arrivalScreens.length > 0 && this.screenedOut(this.arrivalScreens, request, instance)) return;
+    if (this.arrivalScreens.length > 0 && this.screenedOut(this.arrivalScreens, request, instance)) return true;
+    if (this.waiting.length[instance] < this.queueLimit || this.busy[instance] < this.workers[instance]) return false;
+    this.queueFull.count++;
+    this.turnAway(request, instance, 503);
+    return true;
+  }
+
+  admit(request: RequestId): void {
+    const instance = this.requests.instance[request];
     if (this.busy[instance] < this.workers[instance]) this.start(request, instance);
-    else if (this.waiting.length[instance] < this.queueLimit) {
+    else {
       this.requests.phase[request] = QUEUED;
       this.waiting.push(instance, request);
       if (this.waiting.total > this.peakQueue) this.peakQueue = this.waiting.total;
-    } else {
-      this.queueFull.count++;
-      this.turnAway(request, instance, 503);
     }
   }
 

@@ -12,6 +12,7 @@ export const CALLING = 4;
 export const REPLYING = 5;
 /** Swallowed: it stays only so that its caller can time out. */
 export const LOST = 6;
+/** This and the next are roots. */
 export const OPERATING = 7;
 /** Any other root: a message, a delivery, or a user due to resubmit. */
 export const HELD = 8;
@@ -32,6 +33,8 @@ export const FELL_BACK = 8;
  * A root (an operation, a message, a delivery) has no call above it.
  */
 export class Requests extends Rows {
+  readonly attempts = this.newSupply();
+  readonly roots = this.newSupply();
   phase = new Uint8Array(0);
   flags = new Uint8Array(0);
   /** The instance that runs it. */
@@ -55,6 +58,7 @@ export class Requests extends Rows {
 
 /** One row a call. Its retries reuse the row. */
 export class Calls extends Rows {
+  readonly supply = this.newSupply();
   flags = new Uint8Array(0);
   /** Handed back with the outcome: the request, or the join, that waits for it. */
   token = new Int32Array(0);
@@ -67,7 +71,6 @@ export class Calls extends Rows {
   newestAttempt = new Int32Array(0);
   /** Runs while it backs off, is held back, or has just been refused. */
   timer = new Int32Array(0);
-  /** Set from its first retry on. */
-  retriedStatus = new Int32Array(0);
+  /** Set from its first wait on. */
   waitMemory = new Float64Array(0);
 }

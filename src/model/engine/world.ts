@@ -12,7 +12,7 @@ import type { Scenario } from "../scenario.js";
 import type { CallSite } from "./call-site.js";
 import { type Listener, notify, PartOwner } from "./hooks.js";
 import type { Service } from "./service.js";
-import { Calls, CLOSED, type RequestId, Requests } from "./tables.js";
+import { Calls, CLOSED, OPERATING, type RequestId, Requests } from "./tables.js";
 
 /** What features add to as the run ends. */
 export interface Findings {
@@ -105,7 +105,7 @@ export class World extends PartOwner {
   /** `continues` is the root whose purpose it carries on (the failed operation, the message), or NONE. */
   openRoot(phase: number, instance: number, flags: number, continues: RequestId): RequestId {
     const { requests } = this;
-    const root = requests.open();
+    const root = requests.roots.open();
     requests.phase[root] = phase;
     requests.flags[root] = flags;
     requests.instance[root] = instance;
@@ -117,7 +117,9 @@ export class World extends PartOwner {
 
   closeRequest(request: RequestId): void {
     if (this.requestClosed.length > 0) notify(this.requestClosed, request);
-    this.requests.phase[request] = CLOSED;
-    this.requests.close(request);
+    const { requests } = this;
+    const supply = requests.phase[request] < OPERATING ? requests.attempts : requests.roots;
+    requests.phase[request] = CLOSED;
+    supply.close(request);
   }
 }

@@ -16,6 +16,7 @@ const [FAILED, COMMITTED] = [1, 2];
 
 /** A hash table of records by intent, identity and key. They go when their intent does, since nothing can ask again. */
 class Records extends Rows {
+  private readonly supply = this.newSupply();
   intent = new Int32Array(0);
   identity = new Int32Array(0);
   key = new Int32Array(0);
@@ -35,7 +36,7 @@ class Records extends Rows {
   }
 
   add(intent: number, identity: number, key: number, nextOfIntent: number): number {
-    const record = this.open();
+    const record = this.supply.open();
     this.intent[record] = intent;
     this.identity[record] = identity;
     this.key[record] = key;
@@ -55,7 +56,7 @@ class Records extends Rows {
       nextInBucket[before] = nextInBucket[record];
     } else if (nextInBucket[record] === NONE) this.firstInBucket.delete(bucket);
     else this.firstInBucket.set(bucket, nextInBucket[record]);
-    this.close(record);
+    this.supply.close(record);
   }
 }
 

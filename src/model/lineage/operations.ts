@@ -4,6 +4,7 @@ import { OPERATING } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 
 class OperationRows extends Rows {
+  readonly supply = this.newSupply();
   /** Requests, calls and later operations that lead back to it; 0 for a free row. */
   holders = new Int32Array(0);
   /** The first operation for the same user action or message, which may be itself. */
@@ -32,7 +33,7 @@ export class Operations {
     [this.rows, this.ofRequest, this.ofCall] = [rows, requests, calls];
 
     world.rootOpened.push((root, continues) => {
-      const operation = rows.open();
+      const operation = rows.supply.open();
       rows.holders[operation] = 1;
       rows.intent[operation] = continues === NONE ? operation : this.hold(rows.intent[requests.operation[continues]]);
       const ownsItself = continues === NONE || world.requests.phase[continues] === OPERATING;
@@ -61,7 +62,7 @@ export class Operations {
     const { rows } = this;
     if (--rows.holders[operation] > 0) return;
     notify(this.released, operation);
-    rows.close(operation);
+    rows.supply.close(operation);
     if (rows.owner[operation] !== operation) this.release(rows.owner[operation]);
     if (rows.intent[operation] !== operation) this.release(rows.intent[operation]);
   }

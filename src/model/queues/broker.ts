@@ -96,7 +96,11 @@ export class Broker implements Target, Sink {
     this.produce(0, NONE);
   }
 
-  receive(request: RequestId): void {
+  turnsAway(): boolean {
+    return false;
+  }
+
+  admit(request: RequestId): void {
     const { requests, sites } = this.world;
     this.produce(requests.flags[request] & INHERITED, request);
     sites[requests.origin[request]].reply(request, OK);
@@ -147,11 +151,11 @@ export class Broker implements Target, Sink {
 
   private produce(flags: number, publisher: RequestId): void {
     this.counts.produced++;
-    this.admit(this.world.openRoot(HELD, 0, flags, publisher), NONE);
+    this.enter(this.world.openRoot(HELD, 0, flags, publisher), NONE);
   }
 
   /** `original` is the dead letter that it is a copy of, or NONE. */
-  private admit(message: MessageId, original: MessageId): void {
+  private enter(message: MessageId, original: MessageId): void {
     const { rows, world } = this;
     if (world.messageAdmitted.length > 0) notify(world.messageAdmitted, message, this.index);
     rows.state[message] = IN_BACKLOG;
@@ -194,7 +198,7 @@ export class Broker implements Target, Sink {
       const dead = toRedrive[index];
       counts.deadLetters--;
       counts.redriven++;
-      this.admit(world.openRoot(HELD, 0, world.requests.flags[dead] | REPEAT, dead), dead);
+      this.enter(world.openRoot(HELD, 0, world.requests.flags[dead] | REPEAT, dead), dead);
       this.rows.state[dead] = GONE;
       this.closeIfUnused(dead);
       world.queue.after(atUs + Math.round(((index + 1) * SECOND) / perSecond) - world.queue.nowUs, step, index + 1);

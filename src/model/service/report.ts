@@ -8,15 +8,17 @@ import { trackPeakRate } from "../observe/peak-rate.js";
 const CAPACITY_SAMPLE = 256;
 
 /** Requests a second that its workers could serve now. Null where calls or unlimited workers leave that open. */
-function capacity(service: Service): number | null {
-  const { spec, instances } = service;
-  const latencyUs = meanUs(spec.latency) + spec.latencyPerInFlight * service.workersEach;
-  if (service.workersEach === Infinity || latencyUs === 0 || Object.keys(spec.calls).length > 0) return null;
+function capacity(service: Service, meanLatencyUs: number): number | null {
+  const { spec, instances, paces } = service;
+  const latencyUs = meanLatencyUs + spec.latencyPerInFlight * service.workersEach;
+  if (service.workersEach === Infinity || latencyUs === 0 || service.makeCalls) return null;
   const sampled = Math.min(instances, CAPACITY_SAMPLE);
   let workers = 0;
   for (let i = 0; i < sampled; i++) {
     const instance = Math.floor(((i + 0.5) * instances) / sampled);
-    workers += service.paces.reduce((effective, pace) => effective * pace(instance), service.workers[instance]);
+    let effective = service.workers[instance];
+    for (const pace of paces) effective *= pace(instance);
+    workers += effective;
   }
   return (workers * (instances / sampled) * SECOND) / latencyUs;
 }
@@ -32,15 +34,16 @@ export function reportService(service: Service): void {
   series.rate(`${prefix}.goodput`, () => service.usefulAnswers);
   series.level(`${prefix}.queueDepth`, () => service.waiting.total);
   series.level(`${prefix}.busyWorkers`, () => service.busyTotal);
-  series.point(`${prefix}.capacity`, () => capacity(service));
+  const meanLatencyUs = meanUs(service.spec.latency);
+  series.point(`${prefix}.capacity`, () => capacity(service, meanLatencyUs));
 
   world.reporters.push(({ metrics }) => {
     const demand = service.demand.total();
-    const { attemptsByInstance, extraByInstance } = service;
+    const { instanceSlots, attempts, extra } = service;
+    const counts = instanceSlots === 1 ? [attempts - extra, extra] : service.countsByInstance;
     // Routing is never quite even, and first attempts that chance sent to one instance are no amplification.
-    const ratios = attemptsByInstance.map(
-      (attempts, i) =>
-        amplification(attempts, Math.max(demand / service.instanceSlots, attempts - extraByInstance[i])) ?? 0,
+    const ratios = new Float64Array(instanceSlots).map(
+      (_, i) => amplification(counts[2 * i] + counts[2 * i + 1], Math.max(demand / instanceSlots, counts[2 * i])) ?? 0,
     );
     const worst = ratios.reduce((top, ratio, i) => (ratio > ratios[top] ? i : top), 0);
     const own = {
