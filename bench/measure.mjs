@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 export const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
-export const CLI = beside("../dist/cli.js");
+export const CLI = beside("../dist/cli.cjs");
 
 /** Runs Node once. The time is that of the whole process. */
 export function timed(args, { withMemory = false, cwd } = {}) {

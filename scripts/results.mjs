@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const options = { cwd: root, env: { COLUMNS: "120" }, encoding: "utf8" };
 
 function transcript(...args) {
-  return `$ retrystorm ${args.join(" ")}\n\n${execFileSync(process.execPath, ["dist/cli.js", ...args], options)}`;
+  return `$ retrystorm ${args.join(" ")}\n\n${execFileSync(process.execPath, ["dist/cli.cjs", ...args], options)}`;
 }
 
 /** The text of results/NAME.txt, from the command as it is built in dist/. */

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from "commander";
 import { RELEASE } from "../run/release.js";
 import { addRunCommands } from "./commands/run-commands.js";
@@ -39,14 +38,18 @@ addRunCommands(program);
 addStudyCommands(program);
 addSetupCommands(program);
 
-await program.parseAsync().catch((error) => {
-  const fromCommander = String(error?.code).startsWith("commander.");
-  if (!fromCommander) console.error(error);
-  process.exitCode = !fromCommander ? EXIT_BUG : error.exitCode === 0 ? EXIT_DONE : EXIT_BAD_INPUT;
-});
+async function main(): Promise<void> {
+  await program.parseAsync().catch((error) => {
+    const fromCommander = String(error?.code).startsWith("commander.");
+    if (!fromCommander) console.error(error);
+    process.exitCode = !fromCommander ? EXIT_BUG : error.exitCode === 0 ? EXIT_DONE : EXIT_BAD_INPUT;
+  });
 
-// Left to itself, Node would first finish optimising code that will never run again: a third of a short run's time.
-await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
-);
-process.exit();
+  // Left to itself, Node would first finish optimising code that will never run again: a third of a short run's time.
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
+  );
+  process.exit();
+}
+
+void main();

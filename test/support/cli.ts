@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
-export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/cli.cjs", import.meta.url));
 
 /** Runs the built command, unswayed by the terminal or the CI system that the tests run in. */
 export function cli(args: string[], { cwd, env }: { cwd?: string; env?: Record<string, string> } = {}) {
