@@ -42,7 +42,7 @@ for (const { fileName, code } of command.output) {
   const body = code.replaceAll(/(?<=await )import\(/g, "importModule(");
   const source = `(function (module, exports, require, __filename, importModule) {${body}\n})`;
   setFlagsFromString("--no-lazy");
-  const script = new Script(source);
+  const script = new Script(source, { filename: `retrystorm/dist/cli/${fileName}` });
   setFlagsFromString("--lazy");
   writeFileSync(`${dist}/cli/${fileName}`, source);
   writeFileSync(`${dist}/cli/${fileName}.v8`, script.createCachedData());

@@ -1,5 +1,6 @@
 import { type Path, RunRefused } from "./problem.js";
 import { NONE, resized } from "./rows.js";
+import { settleFields } from "./settle.js";
 import type { Clock, Micros } from "./time.js";
 
 export type EventKind = number;
@@ -67,6 +68,7 @@ export class EventQueue implements Clock {
     this.resize(this.highWater + SLOTS);
     for (let slot = 0; slot <= this.neverSlot; slot++) this.empty(slot * CELLS);
     this.markOccupied(this.neverSlot);
+    settleFields(this);
   }
 
   /** Registers a kind of event. `origin` is the part of the scenario to blame if such events never let time pass. */

@@ -3,6 +3,7 @@ import type { EventKind } from "../../kernel/event-queue.js";
 import type { Path } from "../../kernel/problem.js";
 import { NONE } from "../../kernel/rows.js";
 import type { Sampler } from "../../kernel/sampler.js";
+import { settleFields } from "../../kernel/settle.js";
 import type { Topology } from "../call/hop.js";
 import { buildCalls } from "../call/plan.js";
 import { Demand } from "../engine/demand.js";
@@ -51,6 +52,7 @@ export class Client implements Sink {
     const resubmitPath = [...this.path, "resubmit"];
     this.resubmitDelay = spec.resubmit ? world.sampler(spec.resubmit.after, resubmitPath) : undefined;
     this.resubmission = world.queue.on(resubmitPath, (held) => this.resubmit(held));
+    settleFields(this);
   }
 
   arrive(instance: number, user: number): void {

@@ -1,4 +1,5 @@
 import { OK } from "../../fields/status.js";
+import { settleFields } from "../../kernel/settle.js";
 import { type Micros, SECOND } from "../../kernel/time.js";
 import { quotient, sum, toSeconds } from "../../metrics/arithmetic.js";
 import { DowntimeJudge, type Second, type Verdict } from "../../metrics/downtime.js";
@@ -71,6 +72,8 @@ export class Users {
       this.judgeSeconds(Math.floor((world.queue.nowUs - slo.latency) / SECOND));
     });
     this.recordSeries();
+    settleFields(this);
+    settleFields(this.stepLatency, ["sumUs"]);
   }
 
   total(counter: Counter): number {

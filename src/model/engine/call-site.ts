@@ -3,6 +3,7 @@ import type { EventKind, EventQueue } from "../../kernel/event-queue.js";
 import type { Path } from "../../kernel/problem.js";
 import { NONE } from "../../kernel/rows.js";
 import type { Sampler } from "../../kernel/sampler.js";
+import { settleFields } from "../../kernel/settle.js";
 import type { Micros } from "../../kernel/time.js";
 import { createWait, neverWaits, newRetry, type RetrySpec } from "../../policy/retry.js";
 import type { Retry, Wait } from "../../policy/strategy.js";
@@ -123,6 +124,8 @@ export class CallSite {
     this.holdEnd = world.queue.on(path, (call) => this.sendUnlessHeld(this.woken(call)));
     this.refusal = world.queue.on(path, (call) => this.failed(this.woken(call), REFUSED));
     this.id = world.addSite(this);
+    settleFields(this);
+    settleFields(this.retry, ["memory"]);
   }
 
   /** Takes effect at once, also for calls that are under way. */

@@ -4,6 +4,7 @@ import type { Path } from "../../kernel/problem.js";
 import { RowLists } from "../../kernel/row-lists.js";
 import { NONE } from "../../kernel/rows.js";
 import { type Sampler, wholeUs } from "../../kernel/sampler.js";
+import { settleFields } from "../../kernel/settle.js";
 import type { Micros } from "../../kernel/time.js";
 import type { ServiceSpec } from "../service/spec.js";
 import type { Target } from "./call-site.js";
@@ -123,6 +124,7 @@ export class Service extends PartOwner implements Target {
     this.nextInLine = spec.queue.order === "fifo" ? this.waiting.first : this.waiting.last;
     this.queueFull = this.rejections.named("queueFull");
     this.workEnd = world.queue.on(this.path, (request) => this.workEnded(request));
+    settleFields(this, ["workUs", "wastedUs"]);
   }
 
   expect(instance: number, flags: number): void {
