@@ -26,9 +26,11 @@ const codeSplitting = { groups: [{ name: "engine", test: /src[\\/](?:kernel|fiel
 // Chunks lie two folders below the package's root, as their sources do, so that they find files the same way.
 await build({
   ...shared,
-  input: { index: "src/index.ts", "chunks/worker": "src/run/worker.ts" },
+  input: { "chunks/library": "src/index.ts", "chunks/worker": "src/run/worker.ts" },
   output: { dir: dist, chunkFileNames: "chunks/[name]-[hash].js", codeSplitting },
 });
+
+writeFileSync(`${dist}/index.js`, 'export * from "./chunks/library.js";\n');
 
 const command = await build({
   ...shared,
