@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { fillExponential } from "../kernel/exponential.js";
 import type { Problem } from "../kernel/problem.js";
-import { fillStandardNormal, type Random, standardExponential } from "../kernel/random.js";
+import { fillStandardNormal, type Random } from "../kernel/random.js";
 import { Sampler } from "../kernel/sampler.js";
 import type { Micros } from "../kernel/time.js";
 import { percentileKeys, percentilePoints, percentileProblems, percentileTime } from "./percentiles.js";
@@ -37,9 +38,8 @@ const DISTRIBUTIONS: { [Kind in Time["kind"]]: Distribution<Extract<Time, { kind
     meanUs: ({ mean }) => mean,
     filler:
       ({ mean }, random) =>
-      (batchUs) => {
-        for (let i = 0; i < batchUs.length; i++) batchUs[i] = mean * standardExponential(random);
-      },
+      (batchUs) =>
+        fillExponential(batchUs, mean, random),
   },
   uniform: {
     keys: { min: required(duration, "The shortest."), max: required(duration, "The longest.") },

@@ -22,10 +22,6 @@ export function fillStandardNormal(batch: Float64Array, random: Random): void {
   }
 }
 
-export function standardExponential(random: Random): number {
-  return -Math.log(1 - random());
-}
-
 /** A well-mixed 32-bit number from two others, for a choice that must come out the same each time it is made. */
 export function mix(first: number, second: number): number {
   let bits = Math.imul(first ^ (first >>> 16), 0x21f0aaad) + second;

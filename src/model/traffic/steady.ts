@@ -1,6 +1,6 @@
 import { required, type ValuesOf } from "../../fields/structure.js";
 import { rate } from "../../fields/values.js";
-import { standardExponential } from "../../kernel/random.js";
+import { fillExponential } from "../../kernel/exponential.js";
 import { type Micros, SECOND } from "../../kernel/time.js";
 import { defineTraffic, fromAndUntil, type Load, sendArrivals, untilBeforeFrom } from "./source.js";
 
@@ -22,9 +22,10 @@ export const poissonTraffic = defineTraffic({
     const meanGapUs = SECOND / rate;
     let lastUs = from;
     sendArrivals(context, "random", until, (timesUs) => {
+      fillExponential(timesUs, meanGapUs, random);
       let atUs = lastUs;
       for (let i = 0; i < timesUs.length; i++) {
-        atUs += meanGapUs * standardExponential(random);
+        atUs += timesUs[i];
         timesUs[i] = atUs;
       }
       lastUs = atUs;

@@ -1,4 +1,4 @@
-import { standardExponential } from "../../kernel/random.js";
+import { fillExponential } from "../../kernel/exponential.js";
 import { type Micros, SECOND } from "../../kernel/time.js";
 import { type Load, sendArrivals, type TrafficContext } from "./source.js";
 
@@ -36,9 +36,10 @@ export function sendAlongCurve(context: TrafficContext, curve: RateCurve): void 
   /** From the start of the piece to the last arrival. */
   let areaUsed = 0;
   sendArrivals(context, "random", Infinity, (timesUs) => {
+    fillExponential(timesUs, 1, random);
     let area = areaUsed;
     for (let i = 0; i < timesUs.length; i++) {
-      area += standardExponential(random);
+      area += timesUs[i];
       timesUs[i] = Infinity;
       for (; piece < curve.pieces; piece++) {
         const [start, end] = [curve.startRate(piece), curve.endRate(piece)];
