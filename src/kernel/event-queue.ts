@@ -1,6 +1,7 @@
 import { type Path, RunRefused } from "./problem.js";
-import { NONE, resized } from "./rows.js";
+import { resized } from "./rows.js";
 import { settleFields } from "./settle.js";
+import { BLOCK, Supply } from "./supply.js";
 import type { Clock, Micros } from "./time.js";
 
 export type EventKind = number;
@@ -13,6 +14,8 @@ const SLOT_MASK = SLOTS - 1;
 const WHEELS = 3;
 const EPOCH_US = 1 << (WHEELS * SLOT_BITS);
 const FIRST_EPOCH_SLOT = WHEELS * SLOTS;
+/** Groups of 1,024 slots: the wheels, and the epochs of the longest run. */
+const GROUPS = 8;
 const NEXT = 0;
 const PREVIOUS = 1;
 const KIND = 2;
@@ -42,9 +45,9 @@ export class EventQueue implements Clock {
   private cursor = 0;
   /** Holds what is due after the end of the run, and is never reached. */
   private readonly neverSlot: number;
-  /** A bit for each slot, and a bit for each word of those. Cancelling leaves a bit set until the slot is reached. */
+  /** A word for each group, with a bit for each of the words that follow, which have a bit for each slot.
+   * Cancelling leaves a bit set until the slot is reached. */
   private readonly occupied: Int32Array;
-  private readonly occupiedWords: Int32Array;
   /** An entry's cells lie together, since each use touches most of them. A timer is the index of its first. */
   private cells: Int32Array = new Int32Array(0);
   /** The same memory, for reading due times. */
@@ -53,7 +56,7 @@ export class EventQueue implements Clock {
   private followUps: Int32Array = new Int32Array(SLOTS);
   private firstFollowUp = 0;
   private followUpsEnd = 0;
-  private firstFree = NONE;
+  readonly entries = new Supply(() => this.newBlock(), CELLS);
   private highWater: number;
   private readonly handlers: ((row: number) => void)[] = [];
   private readonly origins: Path[] = [];
@@ -62,9 +65,8 @@ export class EventQueue implements Clock {
   constructor(endUs: Micros, mostEvents: number) {
     this.mostEvents = mostEvents;
     this.neverSlot = FIRST_EPOCH_SLOT + Math.floor(endUs / EPOCH_US) + 1;
-    this.highWater = this.neverSlot + 1;
-    this.occupied = new Int32Array((this.neverSlot >> 5) + 1);
-    this.occupiedWords = new Int32Array((this.neverSlot >> 10) + 1);
+    this.highWater = Math.ceil((this.neverSlot + 1) / BLOCK) * BLOCK;
+    this.occupied = new Int32Array(GROUPS + (this.neverSlot >> 5) + 1);
     this.resize(this.highWater + SLOTS);
     for (let slot = 0; slot <= this.neverSlot; slot++) this.empty(slot * CELLS);
     this.markOccupied(this.neverSlot);
@@ -79,9 +81,8 @@ export class EventQueue implements Clock {
 
   /** `delayUs` is a whole number, or Infinity. */
   after(delayUs: Micros, kind: EventKind, row: number): Timer {
-    if (this.firstFree === NONE) this.addFreeEntry();
-    const { cells, firstFree: timer } = this;
-    this.firstFree = cells[timer + NEXT];
+    const timer = this.entries.open();
+    const { cells } = this;
     cells[timer + KIND] = kind;
     cells[timer + ROW] = row;
     this.times[(timer + DUE) >> 1] = this.nowUs + delayUs;
@@ -109,8 +110,7 @@ export class EventQueue implements Clock {
     const after = cells[timer + NEXT];
     cells[before + NEXT] = after;
     cells[after + PREVIOUS] = before;
-    cells[timer + NEXT] = this.firstFree;
-    this.firstFree = timer;
+    this.entries.close(timer);
   }
 
   remainingUs(timer: Timer): Micros {
@@ -121,9 +121,9 @@ export class EventQueue implements Clock {
   runUntil(untilUs: Micros): void {
     for (;;) {
       let group = 0;
-      while (this.occupiedWords[group] === 0) group++;
-      const word = (group << 5) + lowestBit(this.occupiedWords[group]);
-      const slot = (word << 5) + lowestBit(this.occupied[word]);
+      while (this.occupied[group] === 0) group++;
+      const word = (group << 5) + lowestBit(this.occupied[group]);
+      const slot = (word << 5) + lowestBit(this.occupied[GROUPS + word]);
       if (slot < SLOTS) {
         const cursor = (this.cursor & ~SLOT_MASK) | slot;
         if (this.epochStartUs + cursor >= untilUs) break;
@@ -131,8 +131,8 @@ export class EventQueue implements Clock {
         this.nowUs = this.epochStartUs + cursor;
         this.fire(slot * CELLS);
       } else if (!this.dealOut(slot, untilUs)) break;
-      this.occupied[word] &= ~(1 << slot);
-      if (this.occupied[word] === 0) this.occupiedWords[group] &= ~(1 << word);
+      this.occupied[GROUPS + word] &= ~(1 << slot);
+      if (this.occupied[GROUPS + word] === 0) this.occupied[group] &= ~(1 << word);
     }
     this.nowUs = untilUs;
   }
@@ -209,18 +209,18 @@ export class EventQueue implements Clock {
 
   // Shifts count modulo 32, which picks the bit within its word.
   private markOccupied(slot: number): void {
-    this.occupied[slot >> 5] |= 1 << slot;
-    this.occupiedWords[slot >> 10] |= 1 << (slot >> 5);
+    this.occupied[GROUPS + (slot >> 5)] |= 1 << slot;
+    this.occupied[slot >> 10] |= 1 << (slot >> 5);
   }
 
   private empty(head: number): void {
     this.cells[head + NEXT] = this.cells[head + PREVIOUS] = head;
   }
 
-  private addFreeEntry(): void {
+  private newBlock(): number {
     if (this.highWater * CELLS === this.cells.length) this.resize(this.highWater * 2);
-    this.firstFree = this.highWater++ * CELLS;
-    this.cells[this.firstFree + NEXT] = NONE;
+    this.highWater += BLOCK;
+    return (this.highWater - BLOCK) * CELLS;
   }
 
   private resize(entries: number): void {

@@ -1,23 +1,32 @@
 /** Rows come to a supply this many at a time. */
 export const BLOCK = 64;
 
+const HEADROOM = 1.1;
+const NO_BOUND = 0x3fffffff;
+
 /**
  * Hands out a pool's rows, and takes them back. Records with different lifetimes have a supply each: sharing one would
  * shuffle their rows together, and a long queue would then miss the processor's cache at every step.
  */
 export class Supply {
   private spare = 0;
-  private owned = 0;
+  /** The first row of each block that it owns, rising. */
+  private readonly blocks: number[] = [];
+  /** Rows from here up are set aside when they are closed. */
+  private bound = NO_BOUND;
+  private readonly setAside: number[] = [];
   private stack = new Int32Array(BLOCK);
   private readonly newBlock: () => number;
+  private readonly step: number;
 
-  /** `newBlock` gives the first of BLOCK rows that have never been used. */
-  constructor(newBlock: () => number) {
+  /** `newBlock` gives the first of BLOCK rows that have never been used, and whose numbers are `step` apart. */
+  constructor(newBlock: () => number, step = 1) {
+    this.step = step;
     this.newBlock = newBlock;
   }
 
   get inUse(): number {
-    return this.owned - this.spare;
+    return this.blocks.length * BLOCK - this.spare - this.setAside.length;
   }
 
   open(): number {
@@ -26,14 +35,24 @@ export class Supply {
   }
 
   close(row: number): void {
-    this.stack[this.spare++] = row;
+    if (row < this.bound) this.stack[this.spare++] = row;
+    else this.setAside.push(row);
+  }
+
+  /** After a peak, the rows in use lie scattered among many free ones. From now on, they gather in the lowest. */
+  gather(): void {
+    this.bound = this.blocks[Math.ceil((this.inUse * HEADROOM) / BLOCK) + 4] ?? NO_BOUND;
   }
 
   private restock(): void {
-    if (this.owned === this.stack.length) this.stack = new Int32Array(this.owned * 2);
-    const last = this.newBlock() + BLOCK - 1;
-    for (let place = 0; place < BLOCK; place++) this.stack[place] = last - place;
-    this.owned += BLOCK;
+    this.bound = NO_BOUND;
+    for (const row of this.setAside.splice(0)) this.close(row);
+    if (this.spare > 0) return;
+    if (this.blocks.length * BLOCK === this.stack.length) this.stack = new Int32Array(this.stack.length * 2);
+    this.blocks.push(this.newBlock());
+    const last = this.blocks[this.blocks.length - 1] + (BLOCK - 1) * this.step;
+    for (let place = 0; place < BLOCK; place++) this.stack[place] = last - place * this.step;
+
     this.spare = BLOCK;
   }
 }

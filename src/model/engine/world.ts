@@ -75,6 +75,10 @@ export class World extends PartOwner {
     this.requests = new Requests(scenario.limits.inFlight, 2);
     this.calls = new Calls(scenario.limits.inFlight, 1);
     this.series = new SeriesRecorder(timeline, scenario.duration, scenario.resolution);
+    const supplies = [this.queue.entries, this.requests.roots, this.calls.supply];
+    this.secondEnded.push(() => {
+      for (const supply of supplies) supply.gather();
+    });
   }
 
   random(name: Path): Random {
