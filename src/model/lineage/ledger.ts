@@ -1,6 +1,5 @@
 import { OK } from "../../fields/status.js";
-import { mix } from "../../kernel/random.js";
-import { NONE, Rows } from "../../kernel/rows.js";
+import { NONE } from "../../kernel/rows.js";
 import type { CallSpec } from "../call/spec.js";
 import type { CallSite } from "../engine/call-site.js";
 import { statusOf } from "../engine/outcome.js";
@@ -8,57 +7,12 @@ import type { RequestId } from "../engine/tables.js";
 import type { World } from "../engine/world.js";
 import { Identity } from "./identity.js";
 import { Operations } from "./operations.js";
+import { Records } from "./records.js";
 
 export const NO_KEY = 0;
 /** Stands in the key's place on the record that counts an effect's commits. */
 const EFFECT = -1;
 const [FAILED, COMMITTED] = [1, 2];
-
-/** A hash table of records by intent, identity and key. They go when their intent does, since nothing can ask again. */
-class Records extends Rows {
-  private readonly supply = this.newSupply();
-  intent = new Int32Array(0);
-  identity = new Int32Array(0);
-  key = new Int32Array(0);
-  nextInBucket = new Int32Array(0);
-  nextOfIntent = new Int32Array(0);
-  /** For a key, requests running under it; for an effect, its commits. */
-  running = new Int32Array(0);
-  rememberedUntilUs = new Float64Array(0);
-  private readonly firstInBucket = new Map<number, number>();
-
-  find(intent: number, identity: number, key: number): number {
-    let record = this.firstInBucket.get(mix(identity, key)) ?? NONE;
-    while (record !== NONE && (this.intent[record] !== intent || this.identity[record] !== identity)) {
-      record = this.nextInBucket[record];
-    }
-    return record;
-  }
-
-  add(intent: number, identity: number, key: number, nextOfIntent: number): number {
-    const record = this.supply.open();
-    this.intent[record] = intent;
-    this.identity[record] = identity;
-    this.key[record] = key;
-    this.nextOfIntent[record] = nextOfIntent;
-    this.running[record] = this.rememberedUntilUs[record] = 0;
-    this.nextInBucket[record] = this.firstInBucket.get(mix(identity, key)) ?? NONE;
-    this.firstInBucket.set(mix(identity, key), record);
-    return record;
-  }
-
-  remove(record: number): void {
-    const { nextInBucket } = this;
-    const bucket = mix(this.identity[record], this.key[record]);
-    let before = this.firstInBucket.get(bucket) as number;
-    if (before !== record) {
-      while (nextInBucket[before] !== record) before = nextInBucket[before];
-      nextInBucket[before] = nextInBucket[record];
-    } else if (nextInBucket[record] === NONE) this.firstInBucket.delete(bucket);
-    else this.firstInBucket.set(bucket, nextInBucket[record]);
-    this.supply.close(record);
-  }
-}
 
 /** What has been committed for each user action or message, and under which idempotency keys. */
 export class Ledger {
