@@ -14,6 +14,7 @@ import {
   type Calls,
   INHERITED,
   LOST,
+  REMEMBERS,
   REPEAT,
   REPLYING,
   RETRY,
@@ -205,7 +206,7 @@ export class CallSite {
       if (calls.newestAttempt[call] === NONE) calls.timer[call] = queue.after(0, this.refusal, call);
       return;
     }
-    let flags = calls.flags[call];
+    let flags = calls.flags[call] & INHERITED;
     if (calls.attempts[call] > 1) {
       flags |= REPEAT | RETRY;
       this.retryCount++;
@@ -325,10 +326,14 @@ export class CallSite {
   private plannedWaitUs(wait: Wait, call: CallId, outcome: Outcome): Micros {
     const { calls, retry } = this;
     retry.number = calls.attempts[call];
-    retry.memory = retry.number > 1 ? calls.waitMemory[call] : 0;
+    const remembers = (calls.flags[call] & REMEMBERS) !== 0;
+    retry.memory = remembers ? calls.waitMemory[call] : 0;
     if (outcome < 1 << RETRY_AFTER_SHIFT) retry.retryAfterUs = -1;
     const waitUs = wait(retry);
-    calls.waitMemory[call] = retry.memory;
+    if (remembers || retry.memory !== 0) {
+      calls.flags[call] |= REMEMBERS;
+      calls.waitMemory[call] = retry.memory;
+    }
     return waitUs;
   }
 

@@ -28,6 +28,9 @@ export const RETRY = 4;
 /** One of its calls fell back. */
 export const FELL_BACK = 8;
 
+/** For a call: its wait has left something in `waitMemory`, which is otherwise never touched. */
+export const REMEMBERS = 16;
+
 /**
  * Anything that can make calls. An attempt is one from being sent until its reply arrives or is dropped.
  * A root (an operation, a message, a delivery) has no call above it.
@@ -71,6 +74,6 @@ export class Calls extends Rows {
   newestAttempt = new Int32Array(0);
   /** Runs while it backs off, is held back, or has just been refused. */
   timer = new Int32Array(0);
-  /** Set from its first wait on. */
+
   waitMemory = new Float64Array(0);
 }
