@@ -175,8 +175,12 @@ export class EventQueue implements Clock {
     this.epochStartUs = epochStartUs;
     this.cursor = cursor;
     const head = slot * CELLS;
-    for (let timer = this.cells[head + NEXT]; timer !== head; ) {
-      const following = this.cells[timer + NEXT];
+    const { cells } = this;
+    // Each step along a long list waits for memory. A scout from the far end fetches that half during the same waits.
+    let scout = cells[head + PREVIOUS];
+    for (let timer = cells[head + NEXT]; timer !== head; ) {
+      const following = cells[timer + NEXT];
+      if (scout !== head) scout = scout === timer || scout === following ? head : cells[scout + PREVIOUS];
       this.place(timer);
       timer = following;
     }
