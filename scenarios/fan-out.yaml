@@ -44,7 +44,7 @@ variants:
       - services.shard.worstInstanceAmplification > 3.3
 
   # 10% of all calls is 250 retries a second, and they all go to the sick shards. Each shard that recovers leaves more
-  # for the others, and ten or fewer get more than they can serve. Seeds differ here: a few recover, and most do not.
+  # for the others, and ten or fewer get more than they can serve. Seeds differ here: most recover, late, and some do not.
   budget:
     clients.search.calls.shard.budget: { kind: ratio, ratio: 10%, window: 10s, floor: 0/s }
     expect:

@@ -56,7 +56,7 @@ export class EventQueue implements Clock {
   private followUps: Int32Array = new Int32Array(SLOTS);
   private firstFollowUp = 0;
   private followUpsEnd = 0;
-  readonly entries = new Supply(() => this.newBlock(), CELLS);
+  readonly entries = new Supply(() => this.newBlock(), CELLS, Infinity);
   private highWater: number;
   private readonly handlers: ((row: number) => void)[] = [];
   private readonly origins: Path[] = [];

@@ -53,7 +53,7 @@ export class Rows {
   }
 
   protected newSupply(): Supply {
-    const supply = new Supply(() => this.newBlock());
+    const supply = new Supply(() => this.newBlock(), 1, this.limit);
     this.supplies.push(supply);
     return supply;
   }

@@ -18,15 +18,21 @@ export class Supply {
   private stack = new Int32Array(BLOCK);
   private readonly newBlock: () => number;
   private readonly step: number;
+  private readonly most: number;
+  private owned = 0;
 
-  /** `newBlock` gives the first of BLOCK rows that have never been used, and whose numbers are `step` apart. */
-  constructor(newBlock: () => number, step = 1) {
+  /**
+   * `newBlock` gives the first of BLOCK rows that have never been used, and whose numbers are `step` apart.
+   * Once `most` rows are in use, it is asked again, and must refuse.
+   */
+  constructor(newBlock: () => number, step: number, most: number) {
+    this.most = most;
     this.step = step;
     this.newBlock = newBlock;
   }
 
   get inUse(): number {
-    return this.blocks.length * BLOCK - this.spare - this.setAside.length;
+    return this.owned - this.spare - this.setAside.length;
   }
 
   open(): number {
@@ -50,9 +56,11 @@ export class Supply {
     if (this.spare > 0) return;
     if (this.blocks.length * BLOCK === this.stack.length) this.stack = new Int32Array(this.stack.length * 2);
     this.blocks.push(this.newBlock());
-    const last = this.blocks[this.blocks.length - 1] + (BLOCK - 1) * this.step;
-    for (let place = 0; place < BLOCK; place++) this.stack[place] = last - place * this.step;
+    const rows = Math.min(BLOCK, this.most - this.owned) | 0;
+    const last = this.blocks[this.blocks.length - 1] + (rows - 1) * this.step;
+    for (let place = 0; place < rows; place++) this.stack[place] = last - place * this.step;
 
-    this.spare = BLOCK;
+    this.owned += rows;
+    this.spare = rows;
   }
 }

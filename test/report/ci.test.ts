@@ -62,7 +62,7 @@ test("a check that passes has no failure and no annotation", () => {
 });
 
 test("a limit reached is an error in all three", () => {
-  const { status, junit, markdown, annotations } = runCheck({ "s.yaml": `${TIPPY}limits: { inFlight: 100 }\n` }, [
+  const { status, junit, markdown, annotations } = runCheck({ "s.yaml": `${TIPPY}limits: { inFlight: 150 }\n` }, [
     "s.yaml",
   ]);
   expect(status).toBe(2);

@@ -121,7 +121,7 @@ test("a signal stops the wait for a worker that is stuck", async () => {
 test("workers are started for long work only, and get tiny jobs in batches", () => {
   const pace = new Pace();
   expect(pace.workersPay(1e6)).toBe(false);
-  for (let i = 0; i < 100; i++) pace.record(1, 0.5);
+  for (let i = 0; i < 500; i++) pace.record(1, 0.5);
   expect([pace.workersPay(100), pace.workersPay(10_000)]).toEqual([false, true]);
   expect(pace.batchSize(10_000, 2)).toBeGreaterThan(100);
   expect(pace.batchSize(4, 2)).toBe(1);
