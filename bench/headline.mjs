@@ -47,7 +47,7 @@ export function headline({ folder, writeScenario }) {
     "sweep",
     file,
     "--vary",
-    "services.server.workers=100..129",
+    "services.server.workers=100..179",
     "--resume-in",
     folder,
     "--jobs",
@@ -55,6 +55,6 @@ export function headline({ folder, writeScenario }) {
   ];
   const cores = pairedRatio(sweep("1"), sweep("2"), 1);
   const speedUp = `${cores.ratio.toFixed(2)}x${cores.ratio < 1.7 ? " (missed)" : ""}`;
-  rows.push(["A sweep of 150 runs on one thread ÷ on two", speedUp, "at least 1.7x", detailOf(cores)]);
+  rows.push(["A sweep of 400 runs on one thread ÷ on two", speedUp, "at least 1.7x", detailOf(cores)]);
   return markdownTable(["Measure", "Result", "Target", "Detail"], rows);
 }
