@@ -1,6 +1,7 @@
 /** Rows come to a supply this many at a time. */
 export const BLOCK = 64;
 
+/** Gathering leaves room for this many times the rows in use, and a few blocks, so that it seldom has to be undone. */
 const HEADROOM = 1.1;
 const NO_BOUND = 0x3fffffff;
 

@@ -120,3 +120,8 @@ export function describeMetric(name: string): MetricInfo | undefined {
   });
   return matchers.find(([matcher]) => matcher.test(name))?.[1];
 }
+
+/** What to multiply a metric by so that higher is worse. */
+export function costSign(metric: string): 1 | -1 {
+  return describeMetric(metric)?.better === "higher" ? -1 : 1;
+}

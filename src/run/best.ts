@@ -1,4 +1,4 @@
-import { describeMetric } from "../metrics/catalogue.js";
+import { costSign, describeMetric } from "../metrics/catalogue.js";
 import { differsFromZero, estimate, pairedDifference } from "./statistics.js";
 import { type Summary, valuesOf } from "./summary.js";
 
@@ -24,7 +24,7 @@ export function isJudged(summary: Summary, metric: string): boolean {
 export function leaders<Entry extends Summary>(entries: readonly Entry[], metric: string): Entry[] {
   const { better, unit } = describeMetric(metric) ?? {};
   if (!better) return [];
-  const sign = better === "lower" ? 1 : -1;
+  const sign = costSign(metric);
   // A row that stays down looks good on whatever its users no longer do, so beside one that recovers it can only lose.
   const anyRecovers = entries.some(({ metrics }) => metrics.recovered);
   const mayWin = ({ metrics }: Entry): boolean => !anyRecovers || metrics.recovered !== 0;

@@ -1,10 +1,3 @@
-import { describeMetric } from "../metrics/catalogue.js";
-
-/** What to multiply a metric by so that higher is worse. */
-export function costSign(metric: string): 1 | -1 {
-  return describeMetric(metric)?.better === "higher" ? -1 : 1;
-}
-
 /** Lowest first by the first key, with ties settled by the next key, and then by the order given. */
 export function rankedBy<Item>(items: readonly Item[], keysOf: (item: Item) => readonly number[]): Item[] {
   return items

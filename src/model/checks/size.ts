@@ -2,7 +2,7 @@ import type { Problem } from "../../kernel/problem.js";
 import { SECOND } from "../../kernel/time.js";
 import { highest, sum } from "../../metrics/arithmetic.js";
 import { mostInstances } from "../actions/scale.js";
-import { targetOf } from "../call/spec.js";
+import { type CallSpec, targetOf } from "../call/spec.js";
 import { branchesOf, callersOf, edgesOf, foldTargets } from "../graph.js";
 import type { Scenario } from "../scenario.js";
 import { loadOf } from "../traffic/index.js";
@@ -53,20 +53,19 @@ function* structureProblems(scenario: Scenario): Iterable<Problem> {
 function* trafficProblems(scenario: Scenario): Iterable<Problem> {
   const { duration, limits } = scenario;
 
-  const attemptsBelow = foldTargets<number>(scenario, (name, calls) => {
-    const missRate = 1 - (scenario.services[name]?.cache?.hitRate ?? 0);
-    return (
-      missRate *
-      sum(calls.map(({ call, target, value }) => call.probability * branchesOf(scenario, call, target) * (1 + value)))
-    );
-  });
+  const attemptsOf = (calls: readonly { call: CallSpec; target: string; value: number }[]): number =>
+    sum(calls.map(({ call, target, value }) => call.probability * branchesOf(scenario, call, target) * (1 + value)));
+  const attemptsBelow = foldTargets<number>(
+    scenario,
+    (name, calls) => (1 - (scenario.services[name]?.cache?.hitRate ?? 0)) * attemptsOf(calls),
+  );
   let attempts = 0;
   for (const { section, name, spec } of callersOf(scenario)) {
     if (section === "services") continue;
-    const each = sum(
+    const each = attemptsOf(
       Object.entries(spec.calls).map(([callName, call]) => {
         const target = targetOf(callName, call);
-        return call.probability * branchesOf(scenario, call, target) * (1 + attemptsBelow(target));
+        return { call, target, value: attemptsBelow(target) };
       }),
     );
     if (each > MOST_ATTEMPTS_PER_OPERATION) {

@@ -1,4 +1,4 @@
-import { describeMetric } from "../../metrics/catalogue.js";
+import { costSign } from "../../metrics/catalogue.js";
 import { isJudged, leaders } from "../../run/best.js";
 import type { Comparison, ComparisonEntry } from "../../run/compare.js";
 import { listOf } from "../format.js";
@@ -63,7 +63,7 @@ export function comparisonVerdict(comparison: Comparison): Verdict {
     const gap = (entry: ComparisonEntry): number => Math.abs(amount(entry, name) - amount(leader, name));
     return top.entries.filter((entry) => isJudged(entry, name)).sort((a, b) => gap(a) - gap(b))[0];
   };
-  const sign = describeMetric(top.name)?.better === "lower" ? 1 : -1;
+  const sign = costSign(top.name);
   const cost = (entry: ComparisonEntry): number => sign * amount(entry, top.name);
   const others = entries.filter((entry) => !top.entries.includes(entry) && isJudged(entry, top.name));
   // The first may have a better figure, and have been barred from winning.

@@ -1,6 +1,6 @@
 import type { MetricUnit } from "../../metrics/catalogue.js";
+import { costSign } from "../../metrics/catalogue.js";
 import type { QuantityUnit } from "../../study/quantity.js";
-import { costSign } from "../../study/ranking.js";
 import type { GridResult, SensitivityResult, SweepPoint, Tally } from "../../study/sweep/result.js";
 import type { Content } from "../markup.js";
 import { formatTally, metricLabel } from "../study/tally.js";

@@ -1,5 +1,5 @@
 import { highest } from "../../metrics/arithmetic.js";
-import { describeMetric } from "../../metrics/catalogue.js";
+import { costSign } from "../../metrics/catalogue.js";
 import { positionsOf } from "../../study/sweep/grid.js";
 import type { Axis, GridResult, SweepPoint } from "../../study/sweep/result.js";
 import { formatMetric } from "../format.js";
@@ -31,7 +31,7 @@ function markOf(point: SweepPoint, metric: string): (typeof MARKS)[number] | und
 
 /** Sorts the points into at most `rows` by `columns` cells along the first two axes, and keeps the worst in each. */
 function worstInCells({ axes, points }: GridResult, metric: string, rows: number, columns: number): SweepPoint[][] {
-  const sign = describeMetric(metric)?.better === "higher" ? -1 : 1;
+  const sign = costSign(metric);
   const gravity = (point: SweepPoint): number => {
     const mark = markOf(point, metric);
     return mark ? MARKS.length - MARKS.indexOf(mark) : 0;

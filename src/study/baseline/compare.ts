@@ -1,12 +1,11 @@
 import { ratio } from "../../fields/values.js";
 import { InputError } from "../../input/error.js";
-import { describeMetric } from "../../metrics/catalogue.js";
+import { costSign, describeMetric } from "../../metrics/catalogue.js";
 import type { CheckedCase, CheckResult } from "../../run/check.js";
 import { readOption } from "../../run/options.js";
 import type { ScenarioInfo } from "../../run/result.js";
 import { differsFromZero, estimate, pairedDifference } from "../../run/statistics.js";
 import { valuesOf } from "../../run/summary.js";
-import { costSign } from "../ranking.js";
 import { type Baseline, type BaselineCase, baselineLabels } from "./baseline.js";
 import type { GatedCheck, MetricChange } from "./result.js";
 

@@ -1,9 +1,10 @@
 import { sum } from "../../metrics/arithmetic.js";
+import { costSign } from "../../metrics/catalogue.js";
 import type { Run } from "../../metrics/run.js";
 import { estimate, pairedDifference } from "../../run/statistics.js";
 import { valuesOf } from "../../run/summary.js";
 import { type Expectation, judgeSeeds } from "../../scenario/expectation.js";
-import { costSign, rankedBy } from "../ranking.js";
+import { rankedBy } from "../ranking.js";
 
 /** Each metric that the front trades, what its best is called, and the least gap in it that anyone would act on. */
 export const TRADE_OFFS = [

@@ -1,6 +1,7 @@
 import { count } from "../../fields/values.js";
 import { InputError } from "../../input/error.js";
 import { sum } from "../../metrics/arithmetic.js";
+import { costSign } from "../../metrics/catalogue.js";
 import type { Run } from "../../metrics/run.js";
 import { layersOf } from "../../model/call/spec.js";
 import { edgesOf } from "../../model/graph.js";
@@ -12,7 +13,7 @@ import type { RunnerOptions } from "../../run/runner.js";
 import { SEEDS_TO_JUDGE, type SeedOptions, seedsFor } from "../../run/seeds.js";
 import { summarise } from "../../run/summary.js";
 import type { LoadedScenario } from "../../scenario/load.js";
-import { costSign, rankedBy } from "../ranking.js";
+import { rankedBy } from "../ranking.js";
 import { Rounds } from "../rounds.js";
 import { judgeTrial, passMark, trialMaker } from "./error-trial.js";
 import { TunedLayers } from "./layers.js";
